@@ -42,15 +42,10 @@ impl Account {
 
     /// A command that runs as this user, whatever our environment and working folder are.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let inherited = INHERITED_VARIABLES
-            .into_iter()
-            .filter_map(|name| Some((name, env::var_os(name)?)));
+        let inherited =
+            INHERITED_VARIABLES.into_iter().filter_map(|name| Some((name, env::var_os(name)?)));
         let mut command = Command::new(program);
-        command
-            .current_dir("/")
-            .env_clear()
-            .envs(inherited)
-            .envs([("LC_ALL", "C"), ("TZ", "UTC")]);
+        command.current_dir("/").env_clear().envs(inherited).envs([("LC_ALL", "C"), ("TZ", "UTC")]);
         if let Self::Unprivileged(user) = self {
             command.uid(user.uid.as_raw()).gid(user.gid.as_raw());
         }
@@ -72,17 +67,12 @@ impl Account {
         };
         let mut enter = self.command(SHELL);
         enter.args(["-c", r#"cd "$0""#]).arg(dir);
-        let outcome = enter.output().map_err(|source| Error::Spawn {
-            program: SHELL.into(),
-            source,
-        })?;
+        let outcome =
+            enter.output().map_err(|source| Error::Spawn { program: SHELL.into(), source })?;
         if outcome.status.success() {
             Ok(())
         } else {
-            Err(Error::Unreachable {
-                dir: dir.to_owned(),
-                user: user.name.clone(),
-            })
+            Err(Error::Unreachable { dir: dir.to_owned(), user: user.name.clone() })
         }
     }
 }

@@ -85,20 +85,14 @@ impl Binaries {
 
 /// The first number in `PG_VERSION` or in the output of `postgres --version`.
 pub fn parse_major_version(text: &str) -> Option<u32> {
-    text.split(|c: char| !c.is_ascii_digit())
-        .find(|digits| !digits.is_empty())?
-        .parse()
-        .ok()
+    text.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
 /// The folders that hold a `postgres`. Links are followed, to find the programs beside it.
 fn candidate_dirs() -> impl Iterator<Item = PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path: Vec<_> = env::split_paths(&path).collect();
-    let off_path = USUAL_PLACES
-        .into_iter()
-        .flat_map(glob::glob)
-        .flat_map(Iterator::flatten);
+    let off_path = USUAL_PLACES.into_iter().flat_map(glob::glob).flat_map(Iterator::flatten);
     let mut seen = HashSet::new();
     on_path
         .into_iter()
@@ -130,10 +124,9 @@ mod tests {
     use super::*;
 
     fn chosen(installed: &[(&str, u32)], needed: Option<u32>) -> Option<PathBuf> {
-        let installed = installed.iter().map(|&(dir, major_version)| Binaries {
-            dir: dir.into(),
-            major_version,
-        });
+        let installed = installed
+            .iter()
+            .map(|&(dir, major_version)| Binaries { dir: dir.into(), major_version });
         choose(installed, needed).map(|binaries| binaries.dir)
     }
 

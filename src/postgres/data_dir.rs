@@ -71,10 +71,7 @@ fn wait_for_lock(dir: &Path, timeout: Duration) -> Result<File, Error> {
             return Ok(lock);
         }
     }
-    Err(Error::InUse {
-        dir: dir.to_owned(),
-        waited: timeout,
-    })
+    Err(Error::InUse { dir: dir.to_owned(), waited: timeout })
 }
 
 fn try_lock(file: &File) -> io::Result<bool> {

@@ -22,11 +22,7 @@ pub fn cache_dir() -> Result<PathBuf, Error> {
 }
 
 fn ours_within(system: &str, personal: Option<PathBuf>) -> Result<PathBuf, Error> {
-    let parent = if is_root() {
-        PathBuf::from(system)
-    } else {
-        personal.ok_or(Error::NoHome)?
-    };
+    let parent = if is_root() { PathBuf::from(system) } else { personal.ok_or(Error::NoHome)? };
     Ok(parent.join("testsift"))
 }
 

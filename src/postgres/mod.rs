@@ -72,11 +72,7 @@ impl PrivatePostgres {
             "started a private PostgreSQL"
         );
 
-        Ok(Self {
-            _supervisor: supervisor,
-            socket,
-            binaries,
-        })
+        Ok(Self { _supervisor: supervisor, socket, binaries })
     }
 
     /// Connects the superuser to the database `postgres`.

@@ -75,10 +75,7 @@ impl Supervisor {
             // Ctrl-C must not reach the server while we still drain requests.
             .process_group(0)
             .spawn()
-            .map_err(|source| Error::Spawn {
-                program: SHELL.into(),
-                source,
-            })?;
+            .map_err(|source| Error::Spawn { program: SHELL.into(), source })?;
         Ok(Self { shell })
     }
 
@@ -95,10 +92,7 @@ impl Supervisor {
                 return Err(Error::Exited { log: log.quote() });
             }
             if Instant::now() >= deadline {
-                return Err(Error::NotReady {
-                    waited: START_TIMEOUT,
-                    log: log.quote(),
-                });
+                return Err(Error::NotReady { waited: START_TIMEOUT, log: log.quote() });
             }
             thread::sleep(START_POLL_INTERVAL);
         }

@@ -25,11 +25,8 @@ pub struct Package {
 
 impl Build {
     pub fn for_this_platform() -> Option<Self> {
-        let is_linux_64 = cfg!(all(
-            target_os = "linux",
-            target_arch = "x86_64",
-            target_env = "gnu"
-        ));
+        let is_linux_64 =
+            cfg!(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"));
         is_linux_64.then_some(LINUX_64)
     }
 

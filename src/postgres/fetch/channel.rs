@@ -55,15 +55,10 @@ impl Channel {
             .get(format!("{}{}", self.url.url(), package.path))
             .send()
             .and_then(|response| response.error_for_status()?.copy_to(&mut archive))
-            .map_err(|source| Error::Download {
-                package: package.path,
-                source,
-            })?;
+            .map_err(|source| Error::Download { package: package.path, source })?;
         package
             .matches(&archive)
             .then_some(archive)
-            .ok_or(Error::Checksum {
-                package: package.path,
-            })
+            .ok_or(Error::Checksum { package: package.path })
     }
 }

@@ -28,10 +28,7 @@ pub enum Error {
     Client(#[source] reqwest::Error),
 
     #[error("could not download {package}")]
-    Download {
-        package: &'static str,
-        source: reqwest::Error,
-    },
+    Download { package: &'static str, source: reqwest::Error },
 
     #[error("{package} does not have its pinned checksum")]
     Checksum { package: &'static str },

@@ -1,0 +1,117 @@
+-- Every table of a project has the project's id first in its key, so that it can be sharded by
+-- project. There are no foreign keys: they would triple the cost of a bulk write, and all of a
+-- project's rows are written under the lock on its row in `projects`.
+
+CREATE TABLE projects (
+    -- Never reused, so no cache or cursor of a deleted project fits its namesake.
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name         text COLLATE "C" NOT NULL UNIQUE,
+    -- JSON.
+    settings     text NOT NULL,
+    -- The number of the latest change. A sequence would not do: its values commit out of order.
+    seq          bigint NOT NULL DEFAULT 0,
+    next_case    integer NOT NULL DEFAULT 0,
+    next_cluster integer NOT NULL DEFAULT 1,
+    cases        integer NOT NULL DEFAULT 0,
+    clusters     integer NOT NULL DEFAULT 0,
+    created_at   timestamptz NOT NULL DEFAULT now(),
+    updated_at   timestamptz NOT NULL DEFAULT now()
+);
+
+-- The latest version of each case. A deleted case keeps its row.
+CREATE TABLE cases (
+    project      bigint NOT NULL,
+    number       integer NOT NULL,
+    revision     integer NOT NULL,
+    created_at   timestamptz NOT NULL,
+    uploaded_at  timestamptz NOT NULL,
+    updated_at   timestamptz,
+    deleted_at   timestamptz,
+    id           text COLLATE "C" NOT NULL,
+    title        text NOT NULL,
+    precondition text NOT NULL,
+    steps        text[] NOT NULL,
+    expected     text[] NOT NULL,
+    module       text COLLATE "C" NOT NULL,
+    -- JSON kept as text, because jsonb refuses \u0000 and rewrites numbers.
+    extra        text NOT NULL,
+    PRIMARY KEY (project, number)
+);
+-- The conditions on this index and the next are always true. They keep the planner from using the
+-- index for a lookup by number, which would read the whole project for each case.
+CREATE UNIQUE INDEX cases_by_id ON cases (project, id) WHERE id IS NOT NULL;
+
+-- The cluster of each case that is not deleted. It is apart from the text so that an upload's text
+-- can be stored while its clusters are still being computed.
+CREATE TABLE placements (
+    project     bigint NOT NULL,
+    number      integer NOT NULL,
+    cluster     integer NOT NULL,
+    score       real NOT NULL,
+    time_factor real NOT NULL,
+    basis       text NOT NULL,
+    PRIMARY KEY (project, number)
+);
+CREATE INDEX placements_by_cluster ON placements (project, cluster, number) WHERE cluster IS NOT NULL;
+
+-- With statistics, a project that is newer than them would be planned as empty, however large.
+ALTER TABLE cases ALTER project SET STATISTICS 0;
+ALTER TABLE placements ALTER project SET STATISTICS 0;
+
+CREATE TABLE old_versions (
+    LIKE cases,
+    cluster     integer,
+    score       real,
+    time_factor real,
+    basis       text,
+    PRIMARY KEY (project, number, revision)
+);
+
+-- A cluster that loses all its cases keeps its row.
+CREATE TABLE clusters (
+    project  bigint NOT NULL,
+    id       integer NOT NULL,
+    size     integer NOT NULL,
+    first_at timestamptz,
+    last_at  timestamptz,
+    modules  json NOT NULL,
+    name     text,
+    keywords text[],
+    typical  integer[],
+    PRIMARY KEY (project, id)
+) WITH (fillfactor = 70);
+
+-- One row for each commit, naming the cases that it wrote. Caches catch up from it.
+CREATE TABLE changes (
+    project bigint NOT NULL,
+    seq     bigint NOT NULL,
+    at      timestamptz NOT NULL DEFAULT now(),
+    kind    text NOT NULL,
+    cases   integer[] NOT NULL,
+    PRIMARY KEY (project, seq)
+);
+
+CREATE TABLE jobs (
+    id           text PRIMARY KEY DEFAULT gen_random_uuid(),
+    position     bigint GENERATED ALWAYS AS IDENTITY,
+    -- Jobs of one lane run one at a time, in order.
+    lane         text COLLATE "C" NOT NULL,
+    task         text NOT NULL,
+    body         bytea,
+    status       text NOT NULL DEFAULT 'queued',
+    progress     real NOT NULL DEFAULT 0,
+    cancelled    boolean NOT NULL DEFAULT false,
+    -- Counts the runs, and tells a runner whose lease has passed to another.
+    attempt      integer NOT NULL DEFAULT 0,
+    leased_until timestamptz,
+    -- The result of a job that is done, or the error of one that failed.
+    outcome      text,
+    created_at   timestamptz NOT NULL DEFAULT now(),
+    finished_at  timestamptz
+);
+CREATE INDEX jobs_unfinished ON jobs (lane, position) WHERE finished_at IS NULL;
+CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
+
+-- Read once and then dropped, so not worth compressing.
+ALTER TABLE jobs ALTER body SET STORAGE EXTERNAL;
+ALTER TABLE changes ALTER cases SET STORAGE EXTERNAL;

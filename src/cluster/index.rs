@@ -1,0 +1,271 @@
+//! A project's cases in memory, as the algorithms see them.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{
+    Algorithm, Basis, ClusterId, Placement, Settings, accumulator::Accumulator,
+    centroids::Centroids, k_means, single_pass, t_single_pass, time_graph, vocabulary::Vocabulary,
+};
+use crate::{
+    case::{CaseNumber, Text, Time},
+    text::{Analyzer, Bag, Bags, Feature},
+};
+
+/// Enough cases for their repeated lines to be segmented once, and few enough to share out.
+const CASES_PER_TASK: usize = 2048;
+/// The only case of a cluster stays in it if an edit leaves it at least this like itself.
+const SAME_TOPIC: f32 = 0.5;
+
+/// All that clustering may know about a case.
+#[derive(Clone, Copy, Debug)]
+pub struct Arrival<'a> {
+    pub number: CaseNumber,
+    pub text: &'a Text,
+    pub created_at: Time,
+    pub uploaded_at: Time,
+}
+
+/// A case's place in time. Equal times follow the order of arrival.
+pub(super) type Stamp = (Time, CaseNumber);
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub bag: Bag,
+    /// Equal for cases with the same words.
+    pub fingerprint: u64,
+    pub created_at: Time,
+    pub uploaded_at: Time,
+    /// Absent while the case's upload is being placed.
+    pub placement: Option<Placement>,
+    /// While an edited case is being placed: the cluster to prefer to a new one, if it is empty.
+    former: Option<ClusterId>,
+}
+
+#[derive(Debug)]
+pub struct Index {
+    pub(super) settings: Settings,
+    analyzer: Analyzer,
+    pub(super) words: Vocabulary,
+    pub(super) centroids: Centroids,
+    /// By case number.
+    entries: Vec<Option<Entry>>,
+    /// The placed cases.
+    pub(super) timeline: BTreeSet<Stamp>,
+    fingerprints: BTreeSet<(u64, CaseNumber)>,
+    /// By cluster id. Its length is the next id.
+    members: Vec<BTreeSet<Stamp>>,
+    clusters: usize,
+    features: usize,
+    scratch: Accumulator,
+}
+
+impl Index {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            analyzer: Analyzer::new(&settings.terms, &settings.stop_words),
+            settings,
+            words: Vocabulary::default(),
+            centroids: Centroids::default(),
+            entries: Vec::new(),
+            timeline: BTreeSet::new(),
+            fingerprints: BTreeSet::new(),
+            members: vec![BTreeSet::new(); ClusterId::FIRST.index()],
+            clusters: 0,
+            features: 0,
+            scratch: Accumulator::default(),
+        }
+    }
+
+    /// Gives each case of one upload a cluster. A number that is already here is an edit, which
+    /// stays where it is unless its words changed. No other case moves.
+    ///
+    /// ```
+    /// use testsift::case::{CaseNumber, Text, now};
+    /// use testsift::cluster::{Arrival, Index, Settings};
+    ///
+    /// let texts = ["相机冷启动时间", "蓝牙耳机配对", "相机热启动时间"]
+    ///     .map(|title| Text { title: title.into(), ..Text::default() });
+    /// let upload: Vec<_> = (0..).zip(&texts).map(|(number, text)| {
+    ///     Arrival { number: CaseNumber(number), text, created_at: now(), uploaded_at: now() }
+    /// }).collect();
+    ///
+    /// let placed = Index::new(Settings::default()).place(&upload);
+    /// assert_eq!(placed[0].cluster, placed[2].cluster);
+    /// assert_ne!(placed[0].cluster, placed[1].cluster);
+    /// ```
+    pub fn place(&mut self, upload: &[Arrival]) -> Vec<Placement> {
+        let kept = self.admit(upload);
+        let mut waiting = Vec::with_capacity(upload.len());
+        for (arrival, kept) in upload.iter().zip(kept) {
+            match kept {
+                Some(placement) => self.settle(arrival.number, placement),
+                None => waiting.push((arrival.created_at, arrival.number)),
+            }
+        }
+        waiting.sort_unstable();
+        let waiting: Vec<_> = waiting.into_iter().map(|(_, number)| number).collect();
+
+        let place = match self.settings.algorithm {
+            Algorithm::TimeGraph => time_graph::place,
+            Algorithm::TSinglePass => t_single_pass::place,
+            Algorithm::SinglePass => single_pass::place,
+            Algorithm::KMeans => k_means::place,
+        };
+        let mut scratch = std::mem::take(&mut self.scratch);
+        place(self, &waiting, &mut scratch);
+        self.scratch = scratch;
+        upload.iter().filter_map(|arrival| self.placement(arrival.number)).collect()
+    }
+
+    /// Puts stored cases back where they were.
+    pub fn restore(&mut self, cases: &[Arrival], placements: impl IntoIterator<Item = Placement>) {
+        self.admit(cases);
+        for (case, placement) in cases.iter().zip(placements) {
+            self.settle(case.number, placement);
+        }
+    }
+
+    pub fn remove(&mut self, number: CaseNumber) {
+        let Some(entry) = self.entries.get_mut(number.index()).and_then(Option::take) else {
+            return;
+        };
+        if let Some(Placement { cluster, .. }) = entry.placement {
+            let members = &mut self.members[cluster.index()];
+            members.remove(&(entry.created_at, number));
+            self.clusters -= usize::from(members.is_empty());
+            self.timeline.remove(&(entry.created_at, number));
+            self.fingerprints.remove(&(entry.fingerprint, number));
+            self.centroids.count(cluster, &entry.bag, -1, &self.words);
+        }
+        self.features -= entry.bag.len();
+        self.count_words(&entry.bag, -1);
+    }
+
+    pub fn placement(&self, number: CaseNumber) -> Option<Placement> {
+        self.find(number)?.placement
+    }
+
+    pub fn next_cluster(&self) -> ClusterId {
+        ClusterId(self.members.len() as u32)
+    }
+
+    /// Ids from `next` on are free, so no case may be in such a cluster.
+    pub fn set_next_cluster(&mut self, next: ClusterId) {
+        self.members.resize_with(next.index(), BTreeSet::new);
+    }
+
+    /// How many clusters have members.
+    pub fn clusters(&self) -> usize {
+        self.clusters
+    }
+
+    pub fn cases(&self) -> usize {
+        self.timeline.len()
+    }
+
+    /// A rough figure for the memory in use.
+    pub fn bytes(&self) -> usize {
+        300 * self.entries.len() + 12 * self.features + 150 * self.words.id_range()
+    }
+
+    /// Reads and counts the cases, and returns the placements of the edits that keep theirs.
+    fn admit(&mut self, cases: &[Arrival]) -> Vec<Option<Placement>> {
+        let read = |cases: &[Arrival]| {
+            let texts = cases.iter().map(|case| case.text);
+            match self.settings.algorithm {
+                Algorithm::TSinglePass => Bags::of_nouns(&self.analyzer, texts),
+                _ => Bags::of_words(&self.analyzer, texts),
+            }
+        };
+        let parts: Vec<Bags> = cases.par_chunks(CASES_PER_TASK).map(read).collect();
+        let bags: Vec<Bag> = parts.into_iter().flat_map(|part| self.words.adopt(part)).collect();
+        // All are counted before any old version leaves, which might free a term that they use.
+        for bag in &bags {
+            self.count_words(bag, 1);
+        }
+        let entries = cases.iter().zip(bags);
+        entries.map(|(case, bag)| self.replace(case, bag)).collect()
+    }
+
+    fn replace(&mut self, case: &Arrival, bag: Bag) -> Option<Placement> {
+        let fingerprint = bag.iter().fold(0, |hash, feature| {
+            let key = self.words.term(feature.term).key;
+            xxh3_64_with_seed(&key.to_le_bytes(), hash)
+        });
+        let old = self.find(case.number);
+        let kept = old.filter(|old| old.fingerprint == fingerprint).and_then(|old| old.placement);
+        let former = old.filter(|old| self.words.cosine(&old.bag, &bag) >= SAME_TOPIC);
+        let former = former.and_then(|old| Some(old.placement?.cluster));
+        self.remove(case.number);
+
+        if self.entries.len() <= case.number.index() {
+            self.entries.resize_with(case.number.index() + 1, || None);
+        }
+        self.features += bag.len();
+        self.entries[case.number.index()] = Some(Entry {
+            bag,
+            fingerprint,
+            created_at: case.created_at,
+            uploaded_at: case.uploaded_at,
+            placement: None,
+            former,
+        });
+        kept
+    }
+
+    fn count_words(&mut self, bag: &[Feature], change: i32) {
+        let centroids = &mut self.centroids;
+        self.words.count(bag, change, |term, before, after| centroids.relevel(term, before, after));
+    }
+
+    /// Makes a waiting case a member of a cluster.
+    pub(super) fn settle(&mut self, number: CaseNumber, placement: Placement) {
+        let Some(entry) = &mut self.entries[number.index()] else {
+            unreachable!("case {number:?} was admitted");
+        };
+        (entry.placement, entry.former) = (Some(placement), None);
+        if self.members.len() <= placement.cluster.index() {
+            self.members.resize_with(placement.cluster.index() + 1, BTreeSet::new);
+        }
+        let members = &mut self.members[placement.cluster.index()];
+        self.clusters += usize::from(members.is_empty());
+        members.insert((entry.created_at, number));
+        self.timeline.insert((entry.created_at, number));
+        self.fingerprints.insert((entry.fingerprint, number));
+        self.centroids.count(placement.cluster, &entry.bag, 1, &self.words);
+    }
+
+    /// Settles a waiting case as chosen, or else in a cluster of its own.
+    pub(super) fn join_or_found(&mut self, number: CaseNumber, choice: Option<Placement>) {
+        let placement = choice.unwrap_or_else(|| {
+            let former = self.entry(number).former.filter(|&id| self.members(id).is_empty());
+            Placement::by_text(former.unwrap_or(self.next_cluster()), Basis::Founded, 1.0)
+        });
+        self.settle(number, placement);
+    }
+
+    pub(super) fn find(&self, number: CaseNumber) -> Option<&Entry> {
+        self.entries.get(number.index())?.as_ref()
+    }
+
+    /// A case that is waiting or placed.
+    pub(super) fn entry(&self, number: CaseNumber) -> &Entry {
+        self.find(number).expect("the case is in the index")
+    }
+
+    pub(super) fn members(&self, cluster: ClusterId) -> &BTreeSet<Stamp> {
+        static NONE: BTreeSet<Stamp> = BTreeSet::new();
+        self.members.get(cluster.index()).unwrap_or(&NONE)
+    }
+
+    /// The cluster of the first placed case that has the same words as this one.
+    pub(super) fn twin(&self, number: CaseNumber) -> Option<ClusterId> {
+        let fingerprint = self.entry(number).fingerprint;
+        let mut twins =
+            self.fingerprints.range((fingerprint, CaseNumber(0))..=(fingerprint, CaseNumber::MAX));
+        Some(self.placement(twins.next()?.1)?.cluster)
+    }
+}

@@ -1,0 +1,39 @@
+//! The service's settings. Each is a flag and an environment variable.
+
+use std::{
+    io,
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+};
+
+use crate::http::AdminKey;
+
+/// An HTTP service that clusters software test cases as they are written.
+#[derive(Clone, clap::Parser)]
+#[command(version)]
+pub struct Config {
+    /// The address to serve on. Any but a loopback address needs an admin key
+    #[arg(long, env = "TESTSIFT_LISTEN", default_value = "127.0.0.1:8080", value_parser = address)]
+    pub listen: SocketAddr,
+
+    /// The PostgreSQL to use, 15 or later. Without it, a private one is run
+    #[arg(long, env = "DATABASE_URL", hide_env_values = true)]
+    pub database_url: Option<String>,
+
+    /// The folder of the private PostgreSQL [default: the platform's data folder]
+    #[arg(long, env = "TESTSIFT_DATA_DIR")]
+    pub data_dir: Option<PathBuf>,
+
+    /// The bearer key that every /v1 call must carry. Without it, only this machine is served
+    #[arg(long, env = "TESTSIFT_ADMIN_KEY", hide_env_values = true)]
+    pub admin_key: Option<AdminKey>,
+
+    /// About how much memory to keep projects in. The least recently used are reread when needed
+    #[arg(long, env = "TESTSIFT_CACHE_MB", default_value_t = 2048)]
+    pub cache_mb: u32,
+}
+
+fn address(text: &str) -> io::Result<SocketAddr> {
+    let first = text.to_socket_addrs()?.next();
+    first.ok_or_else(|| io::Error::other("the name has no address"))
+}

@@ -1,0 +1,189 @@
+//! Reading and deleting cases.
+
+use axum::{Json, extract::State, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{
+    App, Problem,
+    extract::{NoOptions, Path, Query},
+    page::{Cursor, Limit, List},
+    projects::{Paging, ProjectPath},
+};
+use crate::{
+    case::{self, Moment, Time},
+    cluster::{Basis, ClusterId, SharedWord},
+    projects::{self, Name},
+    store::{
+        self,
+        cases::{Filter, StoredCase},
+    },
+};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct CasePath {
+    #[param(value_type = String, example = "demo")]
+    project: Name,
+    /// The case's id.
+    #[param(example = "PERF-001")]
+    case: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Case {
+    id: String,
+    #[serde(flatten)]
+    content: case::Case,
+    /// Null only for a deleted version in a history.
+    #[schema(required)]
+    cluster: Option<ClusterId>,
+    /// How alike the case and its cluster were when it was placed, from 0 to 1.
+    #[schema(required)]
+    score: Option<f32>,
+    /// Counts the case's versions from 1.
+    revision: u32,
+    /// When this version arrived.
+    #[schema(value_type = String, format = DateTime)]
+    uploaded_at: Time,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>, format = DateTime)]
+    deleted_at: Option<Time>,
+}
+
+impl From<StoredCase> for Case {
+    fn from(StoredCase { version, placement, deleted_at }: StoredCase) -> Self {
+        Self {
+            id: version.id,
+            content: version.case,
+            cluster: placement.map(|placement| placement.cluster),
+            score: placement.map(|placement| placement.rounded_score()),
+            revision: version.revision,
+            uploaded_at: version.uploaded_at,
+            deleted_at,
+        }
+    }
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Search {
+    cluster: Option<ClusterId>,
+    /// This module, and those below it after a `/`.
+    module: Option<String>,
+    /// Created at or after this time.
+    #[param(value_type = Option<String>)]
+    created_from: Option<Moment>,
+    #[param(value_type = Option<String>)]
+    created_before: Option<Moment>,
+    /// Text that the title, precondition, a step or an expected result contains. A to Z match in either case.
+    q: Option<String>,
+    limit: Limit,
+    cursor: Cursor,
+}
+
+/// List cases
+///
+/// Cases come upload by upload, and by `created_at` within an upload.
+#[utoipa::path(get, path = "/v1/projects/{project}/cases", operation_id = "list_cases", tag = "cases",
+    params(ProjectPath, Search), responses((status = OK, description = "A page", body = List<Case>)))]
+pub(super) async fn list(
+    State(app): State<App>,
+    Path(path): Path<ProjectPath>,
+    Query(search): Query<Search>,
+) -> Result<Json<List<Case>>, Problem> {
+    let project = app.projects.find(&path.project).await?;
+    let in_zone = |moment: Moment| moment.in_zone(project.settings.timezone);
+    let filter = Filter {
+        cluster: search.cluster,
+        module: search.module,
+        created_from: search.created_from.map(in_zone),
+        created_before: search.created_before.map(in_zone),
+        text: search.q,
+    };
+    let scope = (project.row.id, "cases");
+    let after = search.cursor.key(&scope)?;
+    let page =
+        store::cases::list(app.projects.db(), project.row.id, &filter, after, search.limit.0)
+            .await?;
+    Ok(Json(List::new(page, &scope, |stored| stored.version.number)))
+}
+
+/// Get a case
+#[utoipa::path(get, path = "/v1/projects/{project}/cases/{case}", operation_id = "get_case", tag = "cases",
+    params(CasePath), responses((status = OK, description = "The case, as it was sent", body = Case)))]
+pub(super) async fn get(
+    State(app): State<App>,
+    Path(path): Path<CasePath>,
+    _: NoOptions,
+) -> Result<Json<Case>, Problem> {
+    let project = app.projects.find(&path.project).await?;
+    match app.projects.latest_version(&project, &path.case).await? {
+        stored if stored.deleted_at.is_none() => Ok(Json(stored.into())),
+        _ => Err(projects::Error::NoSuchCase(path.case).into()),
+    }
+}
+
+/// Delete a case
+///
+/// Its history stays, and posting it again brings it back.
+#[utoipa::path(delete, path = "/v1/projects/{project}/cases/{case}", operation_id = "delete_case", tag = "cases",
+    params(CasePath), responses((status = NO_CONTENT, description = "Deleted")))]
+pub(super) async fn delete(
+    State(app): State<App>,
+    Path(path): Path<CasePath>,
+    _: NoOptions,
+) -> Result<StatusCode, Problem> {
+    app.projects.delete_case(&path.project, path.case).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// List a case's versions, newest first
+#[utoipa::path(get, path = "/v1/projects/{project}/cases/{case}/history", operation_id = "list_versions", tag = "cases",
+    params(CasePath, Paging), responses((status = OK, description = "A page", body = List<Case>)))]
+pub(super) async fn history(
+    State(app): State<App>,
+    Path(path): Path<CasePath>,
+    Query(paging): Query<Paging>,
+) -> Result<Json<List<Case>>, Problem> {
+    let project = app.projects.find(&path.project).await?;
+    let number = app.projects.latest_version(&project, &path.case).await?.version.number;
+    let scope = (project.row.id, "history", number);
+    let before = paging.cursor.key(&scope)?;
+    let page =
+        store::cases::history(app.projects.db(), project.row.id, number, before, paging.limit.0)
+            .await?;
+    Ok(Json(List::new(page, &scope, |stored| stored.version.revision)))
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct Explanation {
+    cluster: ClusterId,
+    basis: Basis,
+    /// How alike the case and the cluster were when it was placed, from 0 to 1.
+    score: f32,
+    /// What time multiplied the cluster's pull by; 1 where it played no part.
+    time_factor: f32,
+    /// What it shares with the cluster's other cases now, strongest first.
+    shared_words: Vec<SharedWord>,
+}
+
+/// Say why a case is in its cluster
+#[utoipa::path(get, path = "/v1/projects/{project}/cases/{case}/why", operation_id = "explain_case", tag = "cases",
+    params(CasePath), responses((status = OK, description = "The reasons", body = Explanation)))]
+pub(super) async fn why(
+    State(app): State<App>,
+    Path(path): Path<CasePath>,
+    _: NoOptions,
+) -> Result<Json<Explanation>, Problem> {
+    let (placement, shared_words) = app.projects.explain(&path.project, path.case).await?;
+    let (cluster, basis, time_factor) = (placement.cluster, placement.basis, placement.time_factor);
+    Ok(Json(Explanation {
+        cluster,
+        basis,
+        score: placement.rounded_score(),
+        time_factor,
+        shared_words,
+    }))
+}

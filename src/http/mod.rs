@@ -1,0 +1,73 @@
+//! The HTTP API. A handler decodes, calls one thing and encodes.
+
+mod cases;
+mod clusters;
+mod experiments;
+mod extract;
+mod guard;
+mod jobs;
+mod linger;
+mod openapi;
+mod page;
+mod problem;
+mod projects;
+mod tokens;
+mod upload_schema;
+mod uploads;
+
+use std::time::Duration;
+
+use axum::{Json, Router, http::Uri, middleware, response::IntoResponse};
+pub use guard::AdminKey;
+pub use openapi::openapi_yaml;
+use serde_json::{Value, json};
+use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer};
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use self::problem::Problem;
+use crate::{jobs::Jobs, projects::Projects};
+
+/// A body may take any time to arrive, as long as it keeps arriving.
+const BODY_SILENCE: Duration = Duration::from_secs(30);
+
+#[derive(Clone, Debug)]
+pub struct App {
+    pub projects: Projects,
+    pub jobs: Jobs,
+}
+
+pub fn router(app: App, admin_key: Option<AdminKey>) -> Router {
+    Router::from(api())
+        .merge(openapi::pages())
+        .fallback(async |uri: Uri| Problem::no_such_route(&uri))
+        .method_not_allowed_fallback(async || Problem::method_not_allowed())
+        .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
+        .layer(middleware::from_fn_with_state(admin_key, guard::check))
+        .layer(middleware::map_request(linger::wrap))
+        .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
+        .with_state(app)
+}
+
+fn api() -> OpenApiRouter<App> {
+    OpenApiRouter::default()
+        .routes(routes!(health))
+        .routes(routes!(projects::list))
+        .routes(routes!(projects::get, projects::put, projects::patch, projects::delete))
+        .routes(routes!(projects::summary))
+        .routes(routes!(uploads::post, cases::list))
+        .routes(routes!(cases::get, cases::delete))
+        .routes(routes!(cases::history))
+        .routes(routes!(cases::why))
+        .routes(routes!(clusters::list))
+        .routes(routes!(clusters::get))
+        .routes(routes!(tokens::post))
+        .routes(routes!(experiments::on_cases))
+        .routes(routes!(experiments::on_project))
+        .routes(routes!(jobs::get, jobs::cancel))
+}
+
+/// Check that the service is up
+#[utoipa::path(get, path = "/healthz", tag = "service", security(()), responses((status = OK, description = "Requests can be served", body = Object)))]
+async fn health() -> Json<Value> {
+    Json(json!({"status": "ok"}))
+}

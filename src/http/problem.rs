@@ -1,0 +1,192 @@
+//! Errors as RFC 9457 problems. This is the only place that chooses an error's status.
+
+use std::fmt::Display;
+
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, Uri, header},
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    experiment, import,
+    projects::{self, Report},
+    store,
+};
+
+pub(super) const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(super) struct Problem {
+    /// Always `about:blank`.
+    r#type: &'static str,
+    title: &'static str,
+    status: u16,
+    /// Stable, for programs.
+    code: &'static str,
+    /// What is wrong and what to do, for people.
+    detail: String,
+    /// With `all_rejected`, the members of the upload's report are here too.
+    #[serde(flatten)]
+    #[schema(ignore)]
+    report: Option<Box<Report>>,
+}
+
+impl Problem {
+    fn new(status: StatusCode, code: &'static str, detail: impl Display) -> Self {
+        let title = status.canonical_reason().unwrap_or_default();
+        Self {
+            r#type: "about:blank",
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.to_string(),
+            report: None,
+        }
+    }
+
+    /// A request that cannot be understood.
+    pub fn malformed(code: &'static str, detail: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, code, detail)
+    }
+
+    /// A request that is understood, but asks for something impossible.
+    pub fn invalid(code: &'static str, detail: impl Display) -> Self {
+        Self::new(StatusCode::UNPROCESSABLE_ENTITY, code, detail)
+    }
+
+    pub fn unauthorized() -> Self {
+        Self::new(
+            StatusCode::UNAUTHORIZED,
+            "unauthorized",
+            "send the service's key as `Authorization: Bearer KEY`",
+        )
+    }
+
+    pub fn not_local(code: &'static str, what: &str) -> Self {
+        let detail = format!(
+            "without a key the service answers only direct calls from its own machine, and this one {what}: set TESTSIFT_ADMIN_KEY"
+        );
+        Self::new(StatusCode::FORBIDDEN, code, detail)
+    }
+
+    pub fn no_such_route(uri: &Uri) -> Self {
+        Self::new(
+            StatusCode::NOT_FOUND,
+            "no_such_route",
+            format!("there is nothing at {}: see /docs", uri.path()),
+        )
+    }
+
+    pub fn no_such_job(id: &str) -> Self {
+        Self::new(
+            StatusCode::NOT_FOUND,
+            "no_such_job",
+            format!("there is no job `{id}`; finished jobs are kept for a week"),
+        )
+    }
+
+    pub fn method_not_allowed() -> Self {
+        Self::new(
+            StatusCode::METHOD_NOT_ALLOWED,
+            "method_not_allowed",
+            "the `Allow` header lists this path's methods",
+        )
+    }
+
+    pub fn too_large(limit: usize) -> Self {
+        Self::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "body_too_large",
+            format!("the body has more than {limit} bytes: send it in parts"),
+        )
+    }
+
+    pub fn internal() -> Self {
+        Self::new(
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "internal",
+            "the service failed; its log has the cause",
+        )
+    }
+
+    /// Passes on a report, unless every input was rejected.
+    pub fn unless_all_rejected(report: Report) -> Result<Report, Self> {
+        let Some(first) = report.failure() else {
+            return Ok(report);
+        };
+        let problem =
+            Self::invalid("all_rejected", format!("nothing was stored; {}", first.detail));
+        Err(Self { report: Some(Box::new(report)), ..problem })
+    }
+}
+
+impl From<projects::Error> for Problem {
+    fn from(error: projects::Error) -> Self {
+        use projects::Error::{
+            Import, NoSuchCase, NoSuchCluster, NoSuchProject, Panicked, Settings, Store,
+        };
+        match &error {
+            NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) => {
+                Self::new(StatusCode::NOT_FOUND, error.code(), error)
+            }
+            Settings(_) => Self::invalid(error.code(), error),
+            Import(error) => (&**error).into(),
+            Store(cause) if cause.is_temporary() => {
+                tracing::warn!(%cause, "the database is unavailable");
+                let detail =
+                    "the database is unavailable: send the request again, which is always safe";
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), detail)
+            }
+            Store(_) | Panicked => {
+                tracing::error!(%error, "a request failed");
+                Self::internal()
+            }
+        }
+    }
+}
+
+impl From<store::Error> for Problem {
+    fn from(error: store::Error) -> Self {
+        projects::Error::from(error).into()
+    }
+}
+
+impl From<&import::Error> for Problem {
+    fn from(error: &import::Error) -> Self {
+        match error {
+            import::Error::TooManyCases => {
+                Self::new(StatusCode::PAYLOAD_TOO_LARGE, error.code(), error)
+            }
+            _ => Self::malformed(error.code(), error),
+        }
+    }
+}
+
+impl From<experiment::Error> for Problem {
+    fn from(error: experiment::Error) -> Self {
+        match &error {
+            experiment::Error::Import(error) => error.into(),
+            _ => Self::invalid(error.code(), error),
+        }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        let mut response =
+            (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(self)).into_response();
+        let advice = match status {
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),
+            _ => None,
+        };
+        response
+            .headers_mut()
+            .extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response
+    }
+}

@@ -1,0 +1,133 @@
+//! The kinds of job, and what each does.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Failure, runner::Progress};
+use crate::{
+    cluster,
+    experiment::{self, LabelledCase, Plan},
+    projects::{self, Name, Projects, UploadOptions},
+    store::{self, cases::Filter},
+};
+
+const CASES_PER_READ: u32 = 10_000;
+
+/// A job's description as it is stored. Its body, if it has one, is stored beside it.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    Upload {
+        project: Name,
+        options: UploadOptions,
+    },
+    /// On a project's cases and modules, or else on the body's cases and labels.
+    Experiment {
+        project: Option<Name>,
+        plan: Plan,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Error {
+    #[error(transparent)]
+    Projects(#[from] projects::Error),
+    #[error(transparent)]
+    Experiment(#[from] experiment::Error),
+    #[error("the job cannot be read or its result written: {0}")]
+    Json(#[from] serde_json::Error),
+    #[error("the job failed unexpectedly")]
+    Panicked(#[from] tokio::task::JoinError),
+}
+
+impl Error {
+    /// Whether the job was interrupted, and may yet succeed.
+    pub fn is_temporary(&self) -> bool {
+        match self {
+            Self::Projects(projects::Error::Store(error)) => error.is_temporary(),
+            other => matches!(other, Self::Experiment(experiment::Error::Stopped)),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let code = match &error {
+            Error::Projects(error) => error.code(),
+            Error::Experiment(error) => error.code(),
+            Error::Json(_) | Error::Panicked(_) => "internal",
+        };
+        Self { code, detail: error.to_string() }
+    }
+}
+
+impl Task {
+    /// Uploads to one project keep their order. Experiments take turns, so that uploads have a runner.
+    pub(super) fn lane(&self) -> String {
+        match self {
+            Self::Upload { project, .. } => format!("upload/{project}"),
+            Self::Experiment { .. } => "experiment".into(),
+        }
+    }
+
+    /// Returns the result as JSON.
+    pub(super) async fn run(
+        self,
+        projects: Projects,
+        body: Vec<u8>,
+        progress: Arc<Progress>,
+    ) -> Result<String, Error> {
+        match self {
+            Self::Upload { project, options } => {
+                Ok(serde_json::to_string(&projects.upload(&project, body, &options).await?)?)
+            }
+            Self::Experiment { project, plan } => {
+                let stored = match project {
+                    Some(name) => Some(cases_with_modules(&projects, &name).await?),
+                    None => None,
+                };
+                let run = move || {
+                    let (cases, settings) = match stored {
+                        Some(stored) => stored,
+                        None => (experiment::read_cases(&body)?, cluster::Settings::default()),
+                    };
+                    plan.run(cases, &settings, |done| progress.report(done))
+                };
+                Ok(serde_json::to_string(&tokio::task::spawn_blocking(run).await??)?)
+            }
+        }
+    }
+}
+
+async fn cases_with_modules(
+    projects: &Projects,
+    name: &Name,
+) -> Result<(Vec<LabelledCase>, cluster::Settings), projects::Error> {
+    let project = projects.find(name).await?;
+    let (mut cases, mut after) = (Vec::new(), None);
+    loop {
+        let page = store::cases::list(
+            projects.db(),
+            project.row.id,
+            &Filter::default(),
+            after,
+            CASES_PER_READ,
+        )
+        .await?;
+        after = page.items.last().map(|last| last.version.number);
+        let filed = page
+            .items
+            .into_iter()
+            .map(|stored| stored.version.case)
+            .filter(|case| !case.module.is_empty());
+        cases.extend(filed.map(|case| LabelledCase {
+            text: case.text,
+            created_at: case.created_at,
+            label: case.module,
+        }));
+        if !page.has_more {
+            return Ok((cases, project.settings.clustering));
+        }
+    }
+}

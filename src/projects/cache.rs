@@ -1,0 +1,124 @@
+//! The projects that are in memory. The least recently used leave when all exceed a budget.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Instant,
+};
+
+use foldhash::HashMap;
+use tokio::sync::OwnedMutexGuard;
+
+use super::{Name, library::Library, upload::Post};
+
+/// What a slot counts for even when empty, so that mistyped names cannot pile up.
+const SLOT_BYTES: usize = 64 * 1024;
+
+#[derive(Debug)]
+pub(super) struct Cache {
+    budget: usize,
+    slots: Mutex<HashMap<Name, (Arc<Slot>, Instant)>>,
+    /// The sum of the slots' `bytes`.
+    used: Arc<AtomicUsize>,
+}
+
+impl Cache {
+    pub fn new(budget: usize) -> Self {
+        Self { budget, slots: Mutex::default(), used: Arc::default() }
+    }
+
+    /// The project's slot. Other projects may leave to make room, unless they are in use.
+    pub fn slot(&self, name: &Name) -> Arc<Slot> {
+        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
+        let new = || (Arc::new(Slot::new(name.clone(), self.used.clone())), Instant::now());
+        let (slot, last_used) = slots.entry(name.clone()).or_insert_with(new);
+        *last_used = Instant::now();
+        let slot = slot.clone();
+        while self.used.load(Relaxed) > self.budget {
+            let idle = slots.values().filter(|(slot, _)| Arc::strong_count(slot) == 1);
+            let Some((oldest, _)) = idle.min_by_key(|(_, last_used)| last_used) else {
+                break;
+            };
+            let name = oldest.name.clone();
+            slots.remove(&name);
+        }
+        slot
+    }
+
+    pub fn forget(&self, name: &Name) {
+        // Dropped after the lock is released, since freeing a large project takes a while.
+        let _forgotten = self.slots.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Slot {
+    pub name: Name,
+    /// Small uploads waiting for the lock. Whoever gets it commits them together.
+    pub posts: Mutex<Vec<Post>>,
+    library: Arc<tokio::sync::Mutex<Option<Library>>>,
+    bytes: AtomicUsize,
+    used: Arc<AtomicUsize>,
+}
+
+impl Slot {
+    fn new(name: Name, used: Arc<AtomicUsize>) -> Self {
+        let slot = Self {
+            name,
+            posts: Mutex::default(),
+            library: Arc::default(),
+            bytes: AtomicUsize::new(0),
+            used,
+        };
+        slot.account(SLOT_BYTES);
+        slot
+    }
+
+    pub async fn lock(self: Arc<Self>) -> Turn {
+        Turn { library: self.library.clone().lock_owned().await, slot: self }
+    }
+
+    fn account(&self, bytes: usize) {
+        self.used.fetch_add(bytes, Relaxed);
+        self.used.fetch_sub(self.bytes.swap(bytes, Relaxed), Relaxed);
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.account(0);
+    }
+}
+
+/// A turn as the project's writer in this process, with its library if that is in memory.
+pub(super) struct Turn {
+    pub slot: Arc<Slot>,
+    library: OwnedMutexGuard<Option<Library>>,
+}
+
+impl Deref for Turn {
+    type Target = Option<Library>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.library
+    }
+}
+
+impl DerefMut for Turn {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.library
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        // A panic may have left the library half changed.
+        if std::thread::panicking() {
+            *self.library = None;
+        }
+        self.slot.account(SLOT_BYTES + self.library.as_ref().map_or(0, Library::bytes));
+    }
+}

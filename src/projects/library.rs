@@ -1,0 +1,210 @@
+//! One project in memory: a cache of its rows as of change `seq`, plus what is not yet committed.
+//!
+//! A write changes the library first and the database second. If the second step does not happen,
+//! as in a dry run or a lost race, the cases that it touched are simply read again.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::{Project, Settings, modules::Modules};
+use crate::{
+    case::CaseNumber,
+    cluster::{ClusterId, Index, Placement},
+    store::{
+        cases::{StoredCase, Version},
+        commit::{Change, ClusterUpdate, Kind},
+        projects::{Counts, ProjectId},
+    },
+};
+
+/// Describing fewer clusters than this is quicker than waking another thread.
+const CLUSTERS_PER_TASK: usize = 16;
+
+#[derive(Debug)]
+pub(super) struct Library {
+    pub project: ProjectId,
+    pub settings: Settings,
+    pub seq: i64,
+    index: Index,
+    /// Every id that was ever stored, deleted or not.
+    numbers: HashMap<Arc<str>, CaseNumber>,
+    /// By number.
+    labels: Vec<Label>,
+    modules: Modules,
+    /// How many of the labels are stored.
+    committed_cases: usize,
+    uncommitted: Vec<CaseNumber>,
+    /// The clusters of the uncommitted cases, and whether each needs describing anew.
+    touched: BTreeMap<ClusterId, bool>,
+}
+
+#[derive(Debug)]
+struct Label {
+    id: Arc<str>,
+    /// Where the case is counted, unless it is deleted.
+    filed: Option<(ClusterId, Arc<str>)>,
+}
+
+impl Library {
+    pub fn empty(project: &Project) -> Self {
+        Self {
+            project: project.row.id,
+            settings: project.settings.clone(),
+            seq: 0,
+            index: Index::new(project.settings.clustering.clone()),
+            numbers: HashMap::default(),
+            labels: Vec::new(),
+            modules: Modules::default(),
+            committed_cases: 0,
+            uncommitted: Vec::new(),
+            touched: BTreeMap::new(),
+        }
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    pub fn number_of(&self, id: &str) -> Option<CaseNumber> {
+        self.numbers.get(id).copied()
+    }
+
+    /// A case that is not deleted.
+    pub fn find(&self, id: &str) -> Option<(CaseNumber, Placement)> {
+        let number = self.number_of(id)?;
+        Some((number, self.index.placement(number)?))
+    }
+
+    pub fn next_case(&self) -> CaseNumber {
+        CaseNumber(self.labels.len() as u32)
+    }
+
+    pub fn uncommitted(&self) -> &[CaseNumber] {
+        &self.uncommitted
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.index.bytes() + 130 * self.labels.len()
+    }
+
+    /// Places new versions. Those of new cases must continue the numbering, in order.
+    pub fn apply(&mut self, versions: &[Version]) -> Vec<Placement> {
+        let arrivals: Vec<_> = versions.iter().map(Version::arrival).collect();
+        let placements = self.index.place(&arrivals);
+        self.numbers.reserve(versions.len());
+        let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
+        for (version, placement) in versions.iter().zip(&placements) {
+            self.note_departure(version.number);
+            self.file(version, Some(placement.cluster));
+            *arrived.entry(placement.cluster).or_default() += 1;
+        }
+        for (cluster, arrived) in arrived {
+            let size = self.index.extent(cluster).map_or(0, |extent| extent.size);
+            *self.touched.entry(cluster).or_default() |=
+                size_class(size) != size_class(size - arrived);
+        }
+        placements
+    }
+
+    pub fn delete(&mut self, number: CaseNumber) {
+        self.note_departure(number);
+        self.unfile(number);
+        self.index.remove(number);
+    }
+
+    /// What to write for all that is uncommitted.
+    pub fn change(&self, kind: Kind) -> Change {
+        let touched: Vec<_> = self.touched.iter().collect();
+        let clusters =
+            touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(&id, &describe)| {
+                let extent = self.index.extent(id);
+                ClusterUpdate {
+                    id,
+                    size: extent.map_or(0, |extent| extent.size),
+                    first_at: extent.map(|extent| extent.first_at),
+                    last_at: extent.map(|extent| extent.last_at),
+                    modules: self.modules.largest(id),
+                    description: describe.then(|| self.index.describe(id)),
+                }
+            });
+        Change {
+            project: self.project,
+            after_seq: self.seq,
+            kind,
+            counts: Counts {
+                next_case: self.next_case(),
+                next_cluster: self.index.next_cluster(),
+                cases: self.index.cases() as u32,
+                clusters: self.index.clusters() as u32,
+            },
+            cases: self.uncommitted.clone(),
+            clusters: clusters.collect(),
+        }
+    }
+
+    /// The library now equals the database as of change `seq`.
+    pub fn mark_committed(&mut self, seq: i64) {
+        self.seq = seq;
+        self.committed_cases = self.labels.len();
+        self.uncommitted = Vec::new();
+        self.touched.clear();
+    }
+
+    /// Takes out the cases that are about to be read again, which must include the uncommitted.
+    pub fn forget(&mut self, numbers: &[CaseNumber], next_cluster: ClusterId) {
+        for &number in numbers {
+            self.unfile(number);
+            self.index.remove(number);
+        }
+        // A number that was never committed may since have gone to another id.
+        for label in self.labels.drain(self.committed_cases..) {
+            self.numbers.remove(&label.id);
+        }
+        self.index.set_next_cluster(next_cluster);
+    }
+
+    /// Puts in cases as they are stored, in order of number.
+    pub fn restore(&mut self, cases: &[StoredCase]) {
+        let placed =
+            cases.iter().filter_map(|case| Some((case.version.arrival(), case.placement?)));
+        let (arrivals, placements): (Vec<_>, Vec<_>) = placed.unzip();
+        self.index.restore(&arrivals, placements);
+        for case in cases {
+            self.file(&case.version, case.placement.map(|placement| placement.cluster));
+        }
+    }
+
+    fn note_departure(&mut self, number: CaseNumber) {
+        self.uncommitted.push(number);
+        if let Some(Label { filed: Some((cluster, _)), .. }) = self.labels.get(number.index()) {
+            self.touched.insert(*cluster, true);
+        }
+    }
+
+    fn file(&mut self, version: &Version, cluster: Option<ClusterId>) {
+        self.unfile(version.number);
+        if version.number == self.next_case() {
+            let id: Arc<str> = version.id.as_str().into();
+            self.numbers.insert(id.clone(), version.number);
+            self.labels.push(Label { id, filed: None });
+        }
+        let filed =
+            cluster.map(|cluster| (cluster, self.modules.add(cluster, &version.case.module)));
+        self.labels[version.number.index()].filed = filed;
+    }
+
+    fn unfile(&mut self, number: CaseNumber) {
+        let filed = self.labels.get_mut(number.index()).and_then(|label| label.filed.take());
+        if let Some((cluster, module)) = filed {
+            self.modules.remove(cluster, &module);
+        }
+    }
+}
+
+/// Changes with every case up to 16, and then with about every tenth more. A cluster's name and
+/// keywords are worked out again only when this does.
+fn size_class(size: usize) -> u32 {
+    (size as f32).to_bits() >> 20
+}

@@ -1,0 +1,204 @@
+//! What happens to projects and their cases.
+//!
+//! Each project has one writer at a time in this process, and one at a time across processes. A
+//! write is answered only after its commit, and runs in a task of its own, so a client that hangs
+//! up cannot stop it half-way. Lists are read from SQL and never wait for a writer.
+
+mod cache;
+mod library;
+mod modules;
+mod name;
+mod plan;
+mod report;
+mod session;
+mod settings;
+mod summary;
+mod upload;
+
+use std::sync::Arc;
+
+pub use name::Name;
+pub use report::{Outcome, Report, Status};
+use serde_json::{Map, Value};
+pub use settings::{InvalidSettings, Settings};
+use sqlx::PgPool;
+pub use summary::{Growth, Period};
+use tokio_util::task::TaskTracker;
+pub use upload::UploadOptions;
+
+use self::{cache::Cache, session::Session};
+use crate::{
+    case,
+    cluster::{ClusterId, Placement, SharedWord},
+    import,
+    store::{self, cases::StoredCase, commit::Kind, projects::ProjectRow},
+};
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no project named `{0}`: post a case to it, or list the projects")]
+    NoSuchProject(Name),
+    #[error("the project has no case with the id `{0}`")]
+    NoSuchCase(String),
+    #[error("the project has no cluster {}", .0.0)]
+    NoSuchCluster(ClusterId),
+    #[error(transparent)]
+    Settings(#[from] InvalidSettings),
+    #[error(transparent)]
+    Import(Arc<import::Error>),
+    #[error(transparent)]
+    Store(#[from] store::Error),
+    #[error("the write failed unexpectedly")]
+    Panicked,
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Store(error.into())
+    }
+}
+
+impl Error {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NoSuchProject(_) => "no_such_project",
+            Self::NoSuchCase(_) => "no_such_case",
+            Self::NoSuchCluster(_) => "no_such_cluster",
+            Self::Settings(_) => "invalid_settings",
+            Self::Import(error) => error.code(),
+            Self::Store(error) if error.is_temporary() => "database_unavailable",
+            Self::Store(_) | Self::Panicked => "internal",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Project {
+    pub row: ProjectRow,
+    pub settings: Settings,
+}
+
+impl TryFrom<ProjectRow> for Project {
+    type Error = Error;
+
+    fn try_from(row: ProjectRow) -> Result<Self, Error> {
+        let settings = serde_json::from_str(&row.settings).map_err(sqlx::Error::decode)?;
+        Ok(Self { row, settings })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Projects {
+    db: PgPool,
+    cache: Arc<Cache>,
+    writes: TaskTracker,
+}
+
+impl Projects {
+    /// Projects stay in memory up to about `cache_bytes`. Writes run as tasks of `writes`.
+    pub fn new(db: PgPool, cache_bytes: usize, writes: TaskTracker) -> Self {
+        Self { db, cache: Arc::new(Cache::new(cache_bytes)), writes }
+    }
+
+    pub fn db(&self) -> &PgPool {
+        &self.db
+    }
+
+    pub async fn find(&self, name: &Name) -> Result<Project, Error> {
+        let row = store::projects::find(&self.db, name).await?;
+        row.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
+    }
+
+    /// Replaces the settings, creating the project if need be, and says whether it did.
+    pub async fn put(
+        &self,
+        name: &Name,
+        settings: Map<String, Value>,
+    ) -> Result<(Project, bool), Error> {
+        let settings = Settings::default().with(settings)?;
+        let mut tx = self.db.begin().await?;
+        let (row, is_new) = store::projects::lock_or_create(&mut tx, name).await?;
+        Ok((configure(tx, row.try_into()?, settings).await?, is_new))
+    }
+
+    pub async fn patch(&self, name: &Name, changes: Map<String, Value>) -> Result<Project, Error> {
+        let mut tx = self.db.begin().await?;
+        let project = lock(&mut tx, name).await?;
+        let settings = project.settings.with(changes)?;
+        configure(tx, project, settings).await
+    }
+
+    pub async fn delete(&self, name: &Name) -> Result<(), Error> {
+        let mut tx = self.db.begin().await?;
+        let project = lock(&mut tx, name).await?;
+        store::projects::delete(&mut tx, project.row.id).await?;
+        tx.commit().await?;
+        self.cache.forget(name);
+        Ok(())
+    }
+
+    /// The latest version of a case, even a deleted one.
+    pub async fn latest_version(&self, project: &Project, id: &str) -> Result<StoredCase, Error> {
+        let stored = store::cases::find(&self.db, project.row.id, id).await?;
+        stored.ok_or_else(|| Error::NoSuchCase(id.to_owned()))
+    }
+
+    pub async fn delete_case(&self, name: &Name, id: String) -> Result<(), Error> {
+        self.in_session(name, async move |Session { mut tx, mut library, .. }| {
+            let (number, _) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
+            store::cases::delete(&mut tx, library.project, number, case::now()).await?;
+            library.delete(number);
+            let change = library.change(Kind::Delete);
+            library.commit(tx, &change).await
+        })
+        .await
+    }
+
+    /// Why a case is in its cluster.
+    pub async fn explain(
+        &self,
+        name: &Name,
+        id: String,
+    ) -> Result<(Placement, Vec<SharedWord>), Error> {
+        self.in_session(name, async move |Session { library, .. }| {
+            let (number, placement) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
+            Ok((placement, library.index().shared_words(number)))
+        })
+        .await
+    }
+
+    /// Runs `work` as the only writer of an existing project.
+    async fn in_session<T, F>(
+        &self,
+        name: &Name,
+        work: impl FnOnce(Session) -> F + Send + 'static,
+    ) -> Result<T, Error>
+    where
+        T: Send + 'static,
+        F: Future<Output = Result<T, Error>> + Send,
+    {
+        let (db, slot) = (self.db.clone(), self.cache.slot(name));
+        let task = async move { work(Session::open(&db, slot.lock().await).await?).await };
+        self.writes.spawn(task).await.map_err(|_| Error::Panicked)?
+    }
+}
+
+async fn lock(tx: &mut store::Transaction, name: &Name) -> Result<Project, Error> {
+    let row = store::projects::lock(tx, name).await?;
+    row.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
+}
+
+/// Stored cases keep their clusters. Writers notice the new settings and rebuild their caches.
+async fn configure(
+    mut tx: store::Transaction,
+    mut project: Project,
+    settings: Settings,
+) -> Result<Project, Error> {
+    let json = serde_json::to_string(&settings).map_err(sqlx::Error::decode)?;
+    if json != project.row.settings {
+        project =
+            store::projects::set_settings(&mut tx, project.row.id, &json).await?.try_into()?;
+    }
+    tx.commit().await?;
+    Ok(project)
+}

@@ -1,0 +1,113 @@
+//! The answer to an upload.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{case, cluster::ClusterId, import::Place};
+
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
+#[schema(as = UploadReport)]
+pub struct Report {
+    pub created: usize,
+    pub updated: usize,
+    pub unchanged: usize,
+    pub rejected: usize,
+    /// How many of the unchanged were ignored for being older than what is stored.
+    pub stale: usize,
+    pub new_clusters: usize,
+    /// Whether this upload created the project. If that is a surprise, check the project's name.
+    pub new_project: bool,
+    pub dry_run: bool,
+    /// Fields that testsift does not know, and keeps under each case's `extra`.
+    pub unknown_fields: BTreeSet<String>,
+    /// One for each input, in order.
+    pub results: Vec<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = UploadStatus)]
+pub enum Status {
+    Created,
+    Updated,
+    Unchanged,
+    Rejected,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[schema(as = UploadResult)]
+pub struct Outcome {
+    #[schema(required)]
+    pub id: Option<String>,
+    pub status: Status,
+    /// Null for a rejected input, and for a stale one whose case is deleted.
+    #[schema(required)]
+    pub cluster: Option<ClusterId>,
+    /// How alike the case and its cluster were when it was placed, from 0 to 1.
+    #[schema(required)]
+    pub score: Option<f32>,
+    /// Whether this upload made the cluster.
+    pub new_cluster: bool,
+    /// Its `updated_at` is older than the stored version or deletion, so it was ignored.
+    #[serde(skip_serializing_if = "std::ops::Not::not", default)]
+    pub stale: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<Box<Rejection>>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Rejection {
+    pub code: &'static str,
+    pub detail: String,
+    /// Which input it is, from 1.
+    pub position: usize,
+    pub line: usize,
+    #[serde(skip)]
+    pub(super) cause: case::Error,
+}
+
+impl Outcome {
+    pub(super) fn new(id: Option<String>, status: Status) -> Self {
+        Self {
+            id,
+            status,
+            cluster: None,
+            score: None,
+            new_cluster: false,
+            stale: false,
+            error: None,
+        }
+    }
+
+    pub(super) fn rejected(id: Option<String>, place: Place, error: &case::Error) -> Self {
+        let Place { position, line } = place;
+        let rejection = Rejection {
+            code: error.code(),
+            detail: format!("{place}: {error}"),
+            position,
+            line,
+            cause: error.clone(),
+        };
+        Self { error: Some(Box::new(rejection)), ..Self::new(id, Status::Rejected) }
+    }
+}
+
+impl Report {
+    pub(super) fn push(&mut self, outcome: Outcome) {
+        *match outcome.status {
+            Status::Created => &mut self.created,
+            Status::Updated => &mut self.updated,
+            Status::Unchanged => &mut self.unchanged,
+            Status::Rejected => &mut self.rejected,
+        } += 1;
+        self.stale += usize::from(outcome.stale);
+        self.results.push(outcome);
+    }
+
+    /// The first rejection, if every input was rejected.
+    pub fn failure(&self) -> Option<&Rejection> {
+        self.results.first().filter(|_| self.rejected == self.results.len())?.error.as_deref()
+    }
+}

@@ -1,0 +1,151 @@
+//! The row of each project, which is also its lock.
+
+use serde::{Deserialize, Serialize};
+use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow};
+
+use super::{Error, Page, unsigned};
+use crate::{
+    case::{CaseNumber, Time},
+    cluster::ClusterId,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[sqlx(transparent)]
+pub struct ProjectId(pub i64);
+
+#[derive(Clone, Debug)]
+pub struct ProjectRow {
+    pub id: ProjectId,
+    pub name: String,
+    /// JSON.
+    pub settings: String,
+    /// The number of the latest change.
+    pub seq: i64,
+    pub counts: Counts,
+    pub created_at: Time,
+    pub updated_at: Time,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Counts {
+    pub next_case: CaseNumber,
+    pub next_cluster: ClusterId,
+    pub cases: u32,
+    pub clusters: u32,
+}
+
+impl FromRow<'_, PgRow> for ProjectRow {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            name: row.try_get("name")?,
+            settings: row.try_get("settings")?,
+            seq: row.try_get("seq")?,
+            counts: Counts {
+                next_case: CaseNumber(unsigned(row, "next_case")?),
+                next_cluster: ClusterId(unsigned(row, "next_cluster")?),
+                cases: unsigned(row, "cases")?,
+                clusters: unsigned(row, "clusters")?,
+            },
+            created_at: row.try_get("created_at")?,
+            updated_at: row.try_get("updated_at")?,
+        })
+    }
+}
+
+pub async fn find(db: impl PgExecutor<'_>, name: &str) -> Result<Option<ProjectRow>, Error> {
+    let query = sqlx::query_as("SELECT * FROM projects WHERE name = $1");
+    Ok(query.bind(name).fetch_optional(db).await?)
+}
+
+pub async fn list(db: &PgPool, after: &str, limit: u32) -> Result<Page<ProjectRow>, Error> {
+    let query = sqlx::query_as("SELECT * FROM projects WHERE name > $1 ORDER BY name LIMIT $2 + 1");
+    let rows = query.bind(after).bind(i64::from(limit)).fetch(db);
+    Page::read(rows, limit, |project: &ProjectRow| project.settings.len()).await
+}
+
+/// Keeps every other writer out of the project until the transaction ends.
+pub async fn lock(tx: &mut PgConnection, name: &str) -> Result<Option<ProjectRow>, Error> {
+    let query = sqlx::query_as("SELECT * FROM projects WHERE name = $1 FOR UPDATE");
+    Ok(query.bind(name).fetch_optional(tx).await?)
+}
+
+/// Locks the project, and says whether it had to be created.
+pub async fn lock_or_create(
+    tx: &mut PgConnection,
+    name: &str,
+) -> Result<(ProjectRow, bool), Error> {
+    loop {
+        if let Some(project) = lock(tx, name).await? {
+            return Ok((project, false));
+        }
+        let insert = "INSERT INTO projects (name, settings) VALUES ($1, '{}') ON CONFLICT DO NOTHING RETURNING *";
+        if let Some(project) = sqlx::query_as(insert).bind(name).fetch_optional(&mut *tx).await? {
+            return Ok((project, true));
+        }
+    }
+}
+
+pub async fn set_settings(
+    tx: &mut PgConnection,
+    id: ProjectId,
+    settings: &str,
+) -> Result<ProjectRow, Error> {
+    let query = sqlx::query_as(
+        "WITH project AS (
+             UPDATE projects SET settings = $2, seq = seq + 1, updated_at = now() WHERE id = $1 RETURNING *
+         ), logged AS (
+             INSERT INTO changes (project, seq, kind, cases) SELECT id, seq, 'settings', '{}' FROM project
+         )
+         SELECT * FROM project",
+    );
+    Ok(query.bind(id).bind(settings).fetch_one(tx).await?)
+}
+
+/// The project must be locked.
+pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
+    let query = sqlx::query(
+        "WITH cases AS (DELETE FROM cases WHERE project = $1),
+              placements AS (DELETE FROM placements WHERE project = $1),
+              old_versions AS (DELETE FROM old_versions WHERE project = $1),
+              clusters AS (DELETE FROM clusters WHERE project = $1),
+              changes AS (DELETE FROM changes WHERE project = $1)
+         DELETE FROM projects WHERE id = $1",
+    );
+    query.bind(id).execute(tx).await?;
+    Ok(())
+}
+
+/// The cases that were written after change `seq`.
+pub async fn changed_cases(
+    tx: &mut PgConnection,
+    id: ProjectId,
+    seq: i64,
+) -> Result<Vec<CaseNumber>, Error> {
+    let query =
+        sqlx::query_scalar("SELECT unnest(cases) FROM changes WHERE project = $1 AND seq > $2");
+    let numbers: Vec<i32> = query.bind(id).bind(seq).fetch_all(tx).await?;
+    Ok(numbers.into_iter().map(|number| CaseNumber(number.cast_unsigned())).collect())
+}
+
+/// How many cases and clusters began in a quarter of an hour.
+#[derive(Debug, FromRow)]
+pub struct Beginnings {
+    pub at: Time,
+    pub cases: i64,
+    pub clusters: i64,
+}
+
+/// In time order. Every time zone's days are made of whole quarters of an hour.
+pub async fn beginnings(db: &PgPool, id: ProjectId) -> Result<Vec<Beginnings>, Error> {
+    let query = sqlx::query_as(
+        "SELECT date_bin('15 minutes', at, '1900-01-01Z') AS at, sum(cases) AS cases, sum(clusters) AS clusters
+         FROM (
+             SELECT created_at, 1, 0 FROM cases WHERE project = $1 AND deleted_at IS NULL
+             UNION ALL
+             SELECT first_at, 0, 1 FROM clusters WHERE project = $1 AND size > 0
+         ) AS begun (at, cases, clusters)
+         GROUP BY 1 ORDER BY 1",
+    );
+    Ok(query.bind(id).fetch_all(db).await?)
+}

@@ -1,0 +1,254 @@
+//! Turns cases into bags of weighted terms. A bag depends on its own case alone.
+
+use std::{ops::Range, sync::LazyLock};
+
+use foldhash::HashMap;
+use rust_stemmers::{Algorithm, Stemmer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Analyzer, Folded, PartOfSpeech, Token, TokenKind, fold::is_han, tag};
+use crate::case::Text;
+
+/// The title's share of a bag; the rest goes to the body, however much longer that is.
+const TITLE_SHARE: f32 = 0.38;
+/// Preconditions are mostly shared set-up.
+const PRECONDITION_WEIGHT: f32 = 0.5;
+/// The paper's α: what a noun counts in the first, second and last third of a text.
+const WEIGHT_BY_THIRD: [f32; 3] = [0.5, 0.3, 0.2];
+/// A case says what it is about long before this many different terms.
+const MAX_TERMS: usize = 512;
+const MAX_SPELLING_BYTES: usize = 48;
+/// A bag's length in fixed point. Sums of whole numbers do not depend on their order.
+const UNIT: f32 = 4096.0;
+
+static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
+
+/// A term's identity in every project and process.
+pub type TermKey = u64;
+
+#[derive(Debug)]
+pub struct Term {
+    pub key: TermKey,
+    /// As first written. Numbers and pieces of longer words have none, and are never shown.
+    pub spelling: Option<Box<str>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Feature {
+    /// An index into the list of terms that the bag came with.
+    pub term: u32,
+    pub weight: u16,
+    /// How many of the case's terms first occur before this one.
+    pub position: u16,
+}
+
+/// A case's features, ordered by their terms' keys.
+pub type Bag = Box<[Feature]>;
+
+#[derive(Debug, Default)]
+pub struct Bags {
+    pub terms: Vec<Term>,
+    pub bags: Vec<Bag>,
+}
+
+impl Bags {
+    /// Every word and number once, with the parts of long words so that 分区表 meets 分区.
+    pub fn of_words<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
+        let mut builder = Builder::default();
+        // Steps repeat from case to case, so most lines are segmented only once.
+        let mut lines: HashMap<&str, Range<usize>> = HashMap::default();
+        let mut line_terms = Vec::new();
+        for text in texts {
+            for (index, line) in text.parts().enumerate() {
+                let terms = lines.entry(line).or_insert_with(|| {
+                    let start = line_terms.len();
+                    for token in analyzer.tokens(&Folded::new(line)) {
+                        line_terms.extend_from_slice(builder.terms_of(&token, line));
+                    }
+                    start..line_terms.len()
+                });
+                for &term in &line_terms[terms.clone()] {
+                    let Some(tally) = builder.tally(term) else { break };
+                    match index {
+                        0 => tally.title = 1.0,
+                        1 => tally.body = PRECONDITION_WEIGHT,
+                        _ => tally.body = 1.0,
+                    }
+                }
+            }
+            builder.finish_bag();
+        }
+        builder.done
+    }
+
+    /// The paper's features: the nouns of the title and steps, each weighing `α · tf`.
+    pub fn of_nouns<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
+        let mut builder = Builder::default();
+        for text in texts {
+            let (mut nouns, mut length) = (Vec::new(), 0);
+            for line in std::iter::once(&text.title).chain(&text.steps) {
+                let folded = Folded::new(line);
+                let tokens = analyzer.tokens(&folded);
+                for (token, tag) in tokens.iter().zip(tag(&tokens)) {
+                    if tag == PartOfSpeech::Noun {
+                        nouns.push((builder.terms_of(token, line)[0], length));
+                    }
+                    if token.kind != TokenKind::Symbol {
+                        length += token.folded.chars().count();
+                    }
+                }
+            }
+            for (noun, start) in nouns {
+                if let Some(tally) = builder.tally(noun) {
+                    tally.body += WEIGHT_BY_THIRD[3 * start / length];
+                }
+            }
+            builder.finish_bag();
+        }
+        builder.done
+    }
+}
+
+#[derive(Default)]
+struct Builder {
+    done: Bags,
+    term_with_key: HashMap<TermKey, u32>,
+    terms_of_word: HashMap<Box<str>, Range<usize>>,
+    word_terms: Vec<u32>,
+    /// The bag being filled, in order of first occurrence.
+    tallies: Vec<Tally>,
+    /// For each term, where it stands in `tallies` if it is there.
+    tally_of_term: Vec<u16>,
+}
+
+struct Tally {
+    term: u32,
+    title: f32,
+    body: f32,
+}
+
+impl Builder {
+    /// The token's own term, and then those of its pieces.
+    fn terms_of(&mut self, token: &Token, source: &str) -> &[u32] {
+        if matches!(token.kind, TokenKind::StopWord | TokenKind::Symbol) {
+            return &[];
+        }
+        if let Some(known) = self.terms_of_word.get(token.folded) {
+            return &self.word_terms[known.clone()];
+        }
+        let (word, start) = (token.folded, self.word_terms.len());
+        let written = &source[token.span.clone()];
+        let spelling = if written.contains(['<', '&']) { word } else { written };
+        let is_shown = token.kind != TokenKind::Number && spelling.len() <= MAX_SPELLING_BYTES;
+        self.push_term(word, is_shown.then_some(spelling));
+        if word.chars().all(is_han) && word.chars().count() > 2 {
+            // Every Han character has three bytes.
+            for pair in (0..word.len() - 3).step_by(3) {
+                self.push_term(&word[pair..pair + 6], None);
+            }
+        } else if word.contains('_') {
+            for part in word.split('_').filter(|part| part.len() > 1) {
+                self.push_term(part, None);
+            }
+        }
+        self.terms_of_word.insert(word.into(), start..self.word_terms.len());
+        &self.word_terms[start..]
+    }
+
+    fn push_term(&mut self, word: &str, spelling: Option<&str>) {
+        let is_english =
+            word.len() <= MAX_SPELLING_BYTES && word.bytes().all(|byte| byte.is_ascii_lowercase());
+        let stem = if is_english { STEMMER.stem(word) } else { word.into() };
+        let key = xxh3_64(stem.as_bytes());
+        let term = *self.term_with_key.entry(key).or_insert_with(|| {
+            self.done.terms.push(Term { key, spelling: None });
+            self.tally_of_term.push(0);
+            self.done.terms.len() as u32 - 1
+        });
+        let known = &mut self.done.terms[term as usize].spelling;
+        *known = known.take().or_else(|| spelling.map(Box::from));
+        self.word_terms.push(term);
+    }
+
+    /// The term's tally in the bag being filled, unless the bag is full.
+    fn tally(&mut self, term: u32) -> Option<&mut Tally> {
+        let at = &mut self.tally_of_term[term as usize];
+        if self.tallies.get(usize::from(*at)).is_none_or(|tally| tally.term != term) {
+            if self.tallies.len() == MAX_TERMS {
+                return None;
+            }
+            *at = self.tallies.len() as u16;
+            self.tallies.push(Tally { term, title: 0.0, body: 0.0 });
+        }
+        self.tallies.get_mut(usize::from(*at))
+    }
+
+    fn finish_bag(&mut self) {
+        let length = |weight: &dyn Fn(&Tally) -> f32| {
+            let squares = self.tallies.iter().map(|tally| weight(tally).powi(2));
+            squares.sum::<f32>().sqrt().max(f32::EPSILON)
+        };
+        let title_scale = TITLE_SHARE / length(&|tally| tally.title);
+        let body_scale = (1.0 - TITLE_SHARE) / length(&|tally| tally.body);
+        let weight = |tally: &Tally| tally.title * title_scale + tally.body * body_scale;
+        let scale = UNIT / length(&weight);
+        let features = self.tallies.iter().zip(0..).map(|(tally, position)| Feature {
+            term: tally.term,
+            weight: (weight(tally) * scale).max(1.0) as u16,
+            position,
+        });
+        let mut bag: Bag = features.collect();
+        bag.sort_unstable_by_key(|feature| self.done.terms[feature.term as usize].key);
+        self.done.bags.push(bag);
+        self.tallies.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(title: &str, steps: &[&str]) -> Text {
+        let steps = steps.iter().map(|&step| step.to_owned()).collect();
+        Text { title: title.into(), steps, ..Text::default() }
+    }
+
+    #[test]
+    fn width_script_case_markup_and_step_numbers_make_no_difference() {
+        let texts = [
+            text("连接WiFi失败", &["打开设置", "Connect the devices"]),
+            text(
+                "<p>連接<b>ＷＩＦＩ</b>失敗</p>",
+                &["１、打開設置。", "2. connecting&nbsp;device"],
+            ),
+        ];
+        for read in [Bags::of_words, Bags::of_nouns] {
+            let bags = read(&Analyzer::default(), texts.iter()).bags;
+            assert!(bags[0].len() >= 4);
+            assert!(bags[0].iter().map(|f| f.term).eq(bags[1].iter().map(|f| f.term)));
+        }
+        let bags = Bags::of_words(&Analyzer::default(), texts.iter()).bags;
+        assert_eq!(bags[0], bags[1]);
+    }
+
+    #[test]
+    fn long_words_meet_their_parts() {
+        let texts = [text("分区表 max_connections", &[]), text("分区 connection", &[])];
+        let bags = Bags::of_words(&Analyzer::default(), texts.iter()).bags;
+        assert!(bags[1].iter().all(|part| bags[0].iter().any(|f| f.term == part.term)));
+    }
+
+    #[test]
+    fn a_noun_weighs_by_the_third_in_which_it_starts() {
+        let texts = [text("打开相机", &["打开相册", "打开蓝牙"])];
+        let Bags { terms, mut bags } = Bags::of_nouns(&Analyzer::default(), texts.iter());
+        bags[0].sort_by_key(|feature| feature.position);
+        let tenths = |feature: &Feature| {
+            (5.0 * f32::from(feature.weight) / f32::from(bags[0][0].weight)).round() as u8
+        };
+        let nouns = bags[0]
+            .iter()
+            .map(|f| (terms[f.term as usize].spelling.as_deref().unwrap(), tenths(f)));
+        assert_eq!(nouns.collect::<Vec<_>>(), [("相机", 5), ("相册", 3), ("蓝牙", 2)]);
+    }
+}

@@ -1,0 +1,16 @@
+//! From a case's text to words: folding, segmenting, tagging and weighing.
+//!
+//! Width, script, letter case, editor HTML and step numbers are folded away, but every token keeps
+//! its span in the text as it was written.
+
+mod bags;
+mod fold;
+mod lexicon;
+mod nouns;
+mod tokens;
+
+pub use bags::{Bag, Bags, Feature, Term, TermKey};
+pub use fold::Folded;
+pub use lexicon::warm_up;
+pub use nouns::{PartOfSpeech, part_of_speech, tag};
+pub use tokens::{Analyzer, Token, TokenKind};
