@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     Algorithm, Basis, ClusterId, Placement, Settings, accumulator::Accumulator,
-    centroids::Centroids, k_means, single_pass, t_single_pass, time_graph, vocabulary::Vocabulary,
+    centroids::Centroids, k_means, single_pass, sketch::Sketch, t_single_pass, time_graph, vocabulary::Vocabulary,
 };
 use crate::{
     case::{CaseNumber, Text, Time},
@@ -36,6 +35,7 @@ pub(super) struct Entry {
     pub bag: Bag,
     /// Equal for cases with the same words.
     pub fingerprint: u64,
+    pub sketch: Sketch,
     pub created_at: Time,
     pub uploaded_at: Time,
     /// Absent while the case's upload is being placed.
@@ -168,7 +168,7 @@ impl Index {
 
     /// A rough figure for the memory in use.
     pub fn bytes(&self) -> usize {
-        300 * self.entries.len() + 12 * self.features + 150 * self.words.id_range()
+        360 * self.entries.len() + 12 * self.features + 150 * self.words.id_range()
     }
 
     /// Reads and counts the cases, and returns the placements of the edits that keep theirs.
@@ -191,10 +191,9 @@ impl Index {
     }
 
     fn replace(&mut self, case: &Arrival, bag: Bag) -> Option<Placement> {
-        let fingerprint = bag.iter().fold(0, |hash, feature| {
-            let key = self.words.term(feature.term).key;
-            xxh3_64_with_seed(&key.to_le_bytes(), hash)
-        });
+        let keys = bag.iter().map(|feature| self.words.term(feature.term).key);
+        // Keys are hashes already, so their sum is one too.
+        let (fingerprint, sketch) = (keys.clone().fold(0, u64::wrapping_add), keys.collect());
         let old = self.find(case.number);
         let kept = old.filter(|old| old.fingerprint == fingerprint).and_then(|old| old.placement);
         let former = old.filter(|old| self.words.cosine(&old.bag, &bag) >= SAME_TOPIC);
@@ -208,6 +207,7 @@ impl Index {
         self.entries[case.number.index()] = Some(Entry {
             bag,
             fingerprint,
+            sketch,
             created_at: case.created_at,
             uploaded_at: case.uploaded_at,
             placement: None,

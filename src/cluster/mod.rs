@@ -12,6 +12,7 @@ mod index;
 mod k_means;
 mod settings;
 mod single_pass;
+mod sketch;
 mod t_single_pass;
 mod time_graph;
 mod vocabulary;

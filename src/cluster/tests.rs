@@ -85,7 +85,7 @@ fn k_means_makes_k_clusters_and_no_more() {
 
 #[test]
 fn order_helps_where_text_is_weak() {
-    let mut cases = library(0..8, 60, 1);
+    let mut cases = library(0..16, 30, 2);
     let ordered = quality(&mut index_for(Algorithm::TimeGraph), &cases, 480);
     cases.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(1));
     let shuffled = quality(&mut index_for(Algorithm::TimeGraph), &cases, 480);
@@ -132,7 +132,8 @@ fn a_cluster_is_named_after_its_own_words_as_written() {
     let titles = ["查看WiFi下载速率", "查看WiFi上传速率", "查看相册", "查看壁纸", "查看头像"];
     let cluster = post(&mut index, 0, &titles)[0].cluster;
     assert_eq!(index.describe(cluster).name, "查看 WiFi 速率");
-    assert_eq!(index.shared_words(CaseNumber(0))[0].cases, 1);
+    let strongest = &index.shared_words(CaseNumber(0))[0];
+    assert_eq!((strongest.word.as_str(), strongest.cases), ("查看", 4));
 }
 
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use std::{
 use foldhash::HashMap;
 use tokio::sync::OwnedMutexGuard;
 
-use super::{Name, library::Library, upload::Post};
+use super::{Name, library::Library, posts::Posts};
 
 /// What a slot counts for even when empty, so that mistyped names cannot pile up.
 const SLOT_BYTES: usize = 64 * 1024;
@@ -57,8 +57,7 @@ impl Cache {
 #[derive(Debug)]
 pub(super) struct Slot {
     pub name: Name,
-    /// Small uploads waiting for the lock. Whoever gets it commits them together.
-    pub posts: Mutex<Vec<Post>>,
+    pub posts: Posts,
     library: Arc<tokio::sync::Mutex<Option<Library>>>,
     bytes: AtomicUsize,
     used: Arc<AtomicUsize>,
@@ -68,7 +67,7 @@ impl Slot {
     fn new(name: Name, used: Arc<AtomicUsize>) -> Self {
         let slot = Self {
             name,
-            posts: Mutex::default(),
+            posts: Posts::default(),
             library: Arc::default(),
             bytes: AtomicUsize::new(0),
             used,

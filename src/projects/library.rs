@@ -114,11 +114,11 @@ impl Library {
         self.index.remove(number);
     }
 
-    /// What to write for all that is uncommitted.
-    pub fn change(&self, kind: Kind) -> Change {
-        let touched: Vec<_> = self.touched.iter().collect();
+    /// What to write for all that is uncommitted. More may be applied before it is confirmed.
+    pub fn change(&mut self, kind: Kind) -> Change {
+        let touched: Vec<_> = std::mem::take(&mut self.touched).into_iter().collect();
         let clusters =
-            touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(&id, &describe)| {
+            touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(id, describe)| {
                 let extent = self.index.extent(id);
                 ClusterUpdate {
                     id,
@@ -144,8 +144,15 @@ impl Library {
         }
     }
 
+    /// `change` is committed.
+    pub fn confirm(&mut self, change: &Change) {
+        self.seq = change.after_seq + 1;
+        self.committed_cases = change.counts.next_case.index();
+        self.uncommitted = self.uncommitted.split_off(change.cases.len());
+    }
+
     /// The library now equals the database as of change `seq`.
-    pub fn mark_committed(&mut self, seq: i64) {
+    pub fn mark_current(&mut self, seq: i64) {
         self.seq = seq;
         self.committed_cases = self.labels.len();
         self.uncommitted = Vec::new();

@@ -9,6 +9,7 @@ mod library;
 mod modules;
 mod name;
 mod plan;
+mod posts;
 mod report;
 mod session;
 mod settings;

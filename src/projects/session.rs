@@ -72,7 +72,7 @@ impl Current {
             let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
             cpu::run(bytes, || library.restore(&cases)).await;
         }
-        library.mark_committed(row.seq);
+        library.mark_current(row.seq);
         *turn = Some(library);
         Ok(Self(turn))
     }
@@ -84,7 +84,7 @@ impl Current {
         assert!(is_next, "the project is locked");
         tx.commit().await?;
         *self.0 = library;
-        self.mark_committed(change.after_seq + 1);
+        self.confirm(change);
         Ok(())
     }
 }

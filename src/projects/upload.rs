@@ -1,21 +1,17 @@
 //! The one path of every upload: read, plan, place, store, report.
-//!
-//! Small uploads of new cases are the common call. They are planned on the cached library, and all
-//! that are waiting are stored by one statement that fails if the cache was stale. Everything else,
-//! and what that statement refuses, goes through a session that locks the project first.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
-use tokio::sync::oneshot;
 use utoipa::IntoParams;
 
 use super::{
     Error, Name, Projects, Report,
-    cache::{Slot, Turn},
+    cache::Turn,
     library::Library,
     plan::{self, Plan},
+    posts,
     session::Session,
 };
 use crate::{
@@ -27,9 +23,6 @@ use crate::{
     },
 };
 
-/// More posts than this in one commit would keep the first waiting too long.
-const POSTS_PER_COMMIT: usize = 128;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -38,13 +31,6 @@ pub struct UploadOptions {
     pub dry_run: bool,
     /// Put `source:` before each id, to keep apart systems that count alike.
     pub source: Option<String>,
-}
-
-/// A small upload, waiting to share a commit.
-#[derive(Debug)]
-pub(super) struct Post {
-    inputs: Vec<Input>,
-    reply: oneshot::Sender<Result<Report, Error>>,
 }
 
 impl Projects {
@@ -68,77 +54,12 @@ impl Projects {
             let mut reports = self.writes.spawn(task).await.map_err(|_| Error::Panicked)??;
             return Ok(reports.remove(0));
         }
-        let (reply, report) = oneshot::channel();
-        slot.posts.lock().unwrap_or_else(PoisonError::into_inner).push(Post { inputs, reply });
-        self.writes.spawn(store_posts(db, slot));
-        report.await.map_err(|_| Error::Panicked)?
+        posts::store(db, slot, inputs, &self.writes).await
     }
-}
-
-/// Stores the posts that are waiting once it is this task's turn, unless an earlier task has.
-async fn store_posts(db: PgPool, slot: Arc<Slot>) {
-    let mut turn = slot.lock().await;
-    let posts: Vec<Post> = {
-        let mut waiting = turn.slot.posts.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = waiting.len().min(POSTS_PER_COMMIT);
-        waiting.drain(..count).collect()
-    };
-    if posts.is_empty() {
-        return;
-    }
-    let (uploads, replies): (Vec<_>, Vec<_>) =
-        posts.into_iter().map(|post| (post.inputs, post.reply)).unzip();
-    let reports = match append(&db, &mut turn, &uploads).await.transpose() {
-        Some(reports) => reports,
-        None => store_locked(&db, turn, uploads, 0, false).await,
-    };
-    // A client that has left needs no answer.
-    match reports {
-        Ok(reports) => replies
-            .into_iter()
-            .zip(reports)
-            .for_each(|(reply, report)| drop(reply.send(Ok(report)))),
-        Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
-    }
-}
-
-/// Stores uploads of new cases without a lock. `None` means that they need one.
-async fn append(
-    db: &PgPool,
-    turn: &mut Turn,
-    uploads: &[Vec<Input>],
-) -> Result<Option<Vec<Report>>, Error> {
-    let Some(library) = turn.as_mut().filter(|library| library.uncommitted().is_empty()) else {
-        return Ok(None);
-    };
-    let (mut new_cases, mut reports) = (Vec::new(), Vec::new());
-    for inputs in uploads {
-        if !plan::known_cases(library, inputs).is_empty() {
-            return Ok(None);
-        }
-        let (Plan { versions, .. }, draft) = plan::plan(library, inputs.clone(), &[]);
-        let placements = library.apply(&versions);
-        new_cases.extend(versions.into_iter().zip(placements));
-        reports.push(draft.finish(library));
-    }
-    if new_cases.is_empty() {
-        return Ok(None);
-    }
-    let change = library.change(Kind::Upload);
-    match commit::write(db, &change, &new_cases).await {
-        Ok(true) => library.mark_committed(change.after_seq + 1),
-        Ok(false) => return Ok(None),
-        Err(error) => {
-            // The commit may have happened or not.
-            **turn = None;
-            return Err(error.into());
-        }
-    }
-    Ok(Some(reports))
 }
 
 /// Stores uploads of about `bytes` each, one after another, in one transaction.
-async fn store_locked(
+pub(super) async fn store_locked(
     db: &PgPool,
     turn: Turn,
     uploads: Vec<Vec<Input>>,

@@ -61,7 +61,7 @@ fn new_communities(
         return Vec::new();
     }
     let entries: Vec<&Entry> = cases.iter().map(|&number| index.entry(number)).collect();
-    let rhythm = Rhythm::measure(&entries, &index.words);
+    let rhythm = Rhythm::measure(&entries);
     let neighbours = Neighbours::find(&entries, &index.words);
     let runs = runs::cut(&neighbours, &rhythm);
     let communities = communities::find(&neighbours, &rhythm, &runs, index.cases() + cases.len());

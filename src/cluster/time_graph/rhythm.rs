@@ -5,10 +5,7 @@
 
 use chrono::TimeDelta;
 
-use crate::{
-    cluster::{index::Entry, vocabulary::Vocabulary},
-    text::Feature,
-};
+use crate::cluster::index::Entry;
 
 /// The distances in time order at which likeness is measured.
 pub(super) const LAGS: [usize; 5] = [1, 2, 4, 8, 16];
@@ -26,13 +23,13 @@ pub(super) struct Rhythm {
 
 impl Rhythm {
     /// `cases` are in time order.
-    pub fn measure(cases: &[&Entry], words: &Vocabulary) -> Self {
+    pub fn measure(cases: &[&Entry]) -> Self {
         let strength = |lag: usize| {
             let sample = (lag..cases.len()).step_by(cases.len().div_ceil(SAMPLE));
             let count = sample.len().max(1) as f32;
             let votes = sample.map(|at| {
                 let stranger = cases[scramble(at * lag, cases.len())];
-                vote(&cases[at].bag, &cases[at - lag].bag, &stranger.bag, words)
+                vote(cases[at], cases[at - lag], stranger)
             });
             // Less what chance alone could give so few votes.
             (votes.sum::<f32>() / count - 1.5 / count.sqrt()).max(0.0)
@@ -59,12 +56,9 @@ impl Rhythm {
 
 /// 1 if a case is more like its neighbour than like a stranger, and -1 if it is less.
 pub(super) fn vote(
-    case: &[Feature],
-    neighbour: &[Feature],
-    stranger: &[Feature],
-    words: &Vocabulary,
+    case: &Entry, neighbour: &Entry, stranger: &Entry,
 ) -> f32 {
-    let order = words.cosine(case, neighbour).total_cmp(&words.cosine(case, stranger));
+    let order = case.sketch.likeness(&neighbour.sketch).total_cmp(&case.sketch.likeness(&stranger.sketch));
     f32::from(order as i8)
 }
 

@@ -82,10 +82,7 @@ fn order_strength(index: &Index, nearby: &[CaseNumber]) -> f32 {
         let earlier = scramble(pair[0].index(), pair[0].index().max(1));
         let stranger = index.find(CaseNumber(earlier as u32))?;
         Some(vote(
-            &index.entry(pair[0]).bag,
-            &index.entry(pair[1]).bag,
-            &stranger.bag,
-            &index.words,
+            index.entry(pair[0]), index.entry(pair[1]), stranger,
         ))
     });
     let (sum, count) = votes.fold((3.0, 6.0), |(sum, count), vote| (sum + vote, count + 1.0));

@@ -1,0 +1,198 @@
+//! The quick way for small uploads of new cases, which are the common call.
+//!
+//! Each is planned on the cached library as it arrives, even while earlier ones are being stored.
+//! All that are planned by then share the next commit: one statement, which does nothing if the
+//! cache was stale. Those posts, and any that name a stored case, then go the locked way.
+
+use std::{
+    collections::VecDeque,
+    mem,
+    pin::pin,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use sqlx::{PgConnection, PgPool};
+use tokio::sync::{Notify, oneshot};
+use tokio_util::task::TaskTracker;
+
+use super::{
+    Error, Report,
+    cache::{Slot, Turn},
+    library::Library,
+    plan,
+    upload::store_locked,
+};
+use crate::{
+    cluster::Placement,
+    import::Input,
+    store::{
+        cases::Version,
+        commit::{self, Kind},
+    },
+};
+
+/// More posts than this in one commit would keep the first waiting too long.
+const POSTS_PER_COMMIT: usize = 128;
+/// After this many commits, other work on the project gets a turn.
+const COMMITS_PER_TURN: usize = 32;
+
+/// A project's waiting posts.
+#[derive(Debug, Default)]
+pub(super) struct Posts {
+    queue: Mutex<Queue>,
+    arrived: Notify,
+}
+
+#[derive(Debug, Default)]
+struct Queue {
+    waiting: VecDeque<Post>,
+    /// Whether a task is on its way to store them.
+    is_attended: bool,
+}
+
+#[derive(Debug)]
+struct Post {
+    inputs: Vec<Input>,
+    reply: oneshot::Sender<Result<Report, Error>>,
+}
+
+impl Posts {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) async fn store(db: PgPool, slot: Arc<Slot>, inputs: Vec<Input>, writes: &TaskTracker) -> Result<Report, Error> {
+    let (reply, report) = oneshot::channel();
+    let was_attended = {
+        let mut queue = slot.posts.queue();
+        queue.waiting.push_back(Post { inputs, reply });
+        mem::replace(&mut queue.is_attended, true)
+    };
+    if was_attended {
+        slot.posts.arrived.notify_one();
+    } else {
+        writes.spawn(attend(db, slot));
+    }
+    report.await.map_err(|_| Error::Panicked)?
+}
+
+/// Takes turns at the project until no post is waiting.
+async fn attend(db: PgPool, slot: Arc<Slot>) {
+    loop {
+        // A panic fails the posts that it had taken, and no others.
+        let turn = std::panic::AssertUnwindSafe(take_turn(&db, slot.clone().lock().await));
+        drop(futures_util::FutureExt::catch_unwind(turn).await);
+        let mut queue = slot.posts.queue();
+        queue.is_attended = !queue.waiting.is_empty();
+        if !queue.is_attended {
+            return;
+        }
+    }
+}
+
+async fn take_turn(db: &PgPool, mut turn: Turn) {
+    let slot = turn.slot.clone();
+    let mut unstored = Batch::default();
+    if let Some(library) = turn.as_mut().filter(|library| library.uncommitted().is_empty()) {
+        unstored.plan_waiting(library, &slot.posts);
+        if !unstored.new_cases.is_empty() {
+            match append(db, library, &slot.posts, &mut unstored).await {
+                Ok(()) if unstored.posts.is_empty() => return,
+                Ok(()) => {}
+                Err(error) => {
+                    // The commit may have happened or not.
+                    *turn = None;
+                    return answer(unstored.posts, Err(error));
+                }
+            }
+        }
+    }
+
+    let mut posts = unstored.posts;
+    {
+        let waiting = &mut slot.posts.queue().waiting;
+        posts.extend(waiting.drain(..waiting.len().min(POSTS_PER_COMMIT)));
+    }
+    let uploads = posts.iter_mut().map(|post| mem::take(&mut post.inputs)).collect();
+    answer(posts, store_locked(db, turn, uploads, 0, false).await);
+}
+
+/// Commits `batch`, and the posts that follow it. What is left in `batch` was not stored.
+async fn append(db: &PgPool, library: &mut Library, posts: &Posts, batch: &mut Batch) -> Result<(), Error> {
+    let mut connection = db.acquire().await?;
+    for commits_left in (0..COMMITS_PER_TURN).rev() {
+        if batch.new_cases.is_empty() {
+            break;
+        }
+        let mut next = Batch::default();
+        let is_stored = commit_while_planning(&mut connection, library, batch, posts, (commits_left > 0).then_some(&mut next)).await;
+        if !matches!(is_stored, Ok(true)) {
+            batch.posts.append(&mut next.posts);
+            return is_stored.map(drop);
+        }
+        let stored = mem::replace(batch, next);
+        answer(stored.posts, Ok(stored.reports));
+    }
+    Ok(())
+}
+
+/// Returns false if another change came first. Meanwhile, arriving posts are planned into `next`.
+async fn commit_while_planning(
+    connection: &mut PgConnection,
+    library: &mut Library,
+    batch: &Batch,
+    posts: &Posts,
+    mut next: Option<&mut Batch>,
+) -> Result<bool, Error> {
+    let change = library.change(Kind::Upload);
+    let mut commit = pin!(commit::write(connection, &change, &batch.new_cases));
+    let is_stored = loop {
+        tokio::select! {
+            biased;
+            is_stored = &mut commit => break is_stored?,
+            () = posts.arrived.notified() => {}
+        }
+        if let Some(next) = &mut next {
+            next.plan_waiting(library, posts);
+        }
+    };
+    if is_stored {
+        library.confirm(&change);
+    }
+    Ok(is_stored)
+}
+
+/// Posts that are applied to the library.
+#[derive(Default)]
+struct Batch {
+    posts: Vec<Post>,
+    reports: Vec<Report>,
+    new_cases: Vec<(Version, Placement)>,
+}
+
+impl Batch {
+    /// Takes waiting posts, up to the first that names a stored case.
+    fn plan_waiting(&mut self, library: &mut Library, posts: &Posts) {
+        while self.posts.len() < POSTS_PER_COMMIT {
+            let is_all_new = |post: &mut Post| plan::known_cases(library, &post.inputs).is_empty();
+            let Some(post) = posts.queue().waiting.pop_front_if(is_all_new) else {
+                return;
+            };
+            let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
+            let placements = library.apply(&plan.versions);
+            self.new_cases.extend(plan.versions.into_iter().zip(placements));
+            self.reports.push(draft.finish(library));
+            self.posts.push(post);
+        }
+    }
+}
+
+/// A client that has left needs no answer.
+fn answer(posts: Vec<Post>, reports: Result<Vec<Report>, Error>) {
+    let replies = posts.into_iter().map(|post| post.reply);
+    match reports {
+        Ok(reports) => replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report)))),
+        Err(error) => replies.for_each(|reply| drop(reply.send(Err(error.clone())))),
+    }
+}
