@@ -74,12 +74,24 @@ CREATE TABLE clusters (
     size     integer NOT NULL,
     first_at timestamptz,
     last_at  timestamptz,
-    modules  json NOT NULL,
+    -- JSON.
+    modules  text NOT NULL,
     name     text,
     keywords text[],
     typical  integer[],
     PRIMARY KEY (project, id)
 ) WITH (fillfactor = 70);
+
+-- The rows of a commit, so that one statement can take them all in binary.
+CREATE TYPE new_case AS (
+    number integer, created_at timestamptz, uploaded_at timestamptz, updated_at timestamptz,
+    id text, title text, precondition text, steps text[], expected text[], module text, extra text,
+    cluster integer, score real, time_factor real, basis text
+);
+CREATE TYPE cluster_state AS (
+    id integer, size integer, first_at timestamptz, last_at timestamptz,
+    modules text, name text, keywords text[], typical integer[]
+);
 
 -- One row for each commit, naming the cases that it wrote. Caches catch up from it.
 CREATE TABLE changes (

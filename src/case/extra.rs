@@ -26,10 +26,6 @@ impl Extra {
         self.0.iter().map(|(name, value)| (name.as_str(), value.get()))
     }
 
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).unwrap_or_else(|_| unreachable!("the keys are strings"))
-    }
-
     pub fn bytes(&self) -> usize {
         self.fields().map(|(name, value)| name.len() + value.len()).sum()
     }

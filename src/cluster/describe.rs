@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A cluster is described from at most this many members, spread over its lifetime.
-const SAMPLE: usize = 64;
+const SAMPLE: usize = 32;
 const KEYWORDS: usize = 8;
 const NAME_WORDS: usize = 3;
 const TYPICAL_CASES: usize = 3;
@@ -26,7 +26,7 @@ pub struct Extent {
     pub last_at: Time,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Description {
     pub name: String,
     /// The most distinctive first.
@@ -142,7 +142,7 @@ fn readability(spelling: &str) -> f32 {
     match part_of_speech(Folded::new(spelling).as_str()) {
         _ if spelling.chars().count() == 1 => 0.2,
         PartOfSpeech::Noun => 1.0,
-        PartOfSpeech::Verb => 0.8,
+        PartOfSpeech::Verb => 0.7,
         PartOfSpeech::Other => 0.5,
     }
 }

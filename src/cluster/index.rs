@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::{
     Algorithm, Basis, ClusterId, Placement, Settings, accumulator::Accumulator,
-    centroids::Centroids, k_means, single_pass, sketch::Sketch, t_single_pass, time_graph, vocabulary::Vocabulary,
+    centroids::Centroids, k_means, single_pass, sketch::Sketch, t_single_pass, time_graph,
+    vocabulary::Vocabulary,
 };
 use crate::{
     case::{CaseNumber, Text, Time},

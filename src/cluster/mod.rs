@@ -56,7 +56,7 @@ pub enum Basis {
     Twin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub cluster: ClusterId,
     pub basis: Basis,

@@ -119,12 +119,9 @@ impl Library {
         let touched: Vec<_> = std::mem::take(&mut self.touched).into_iter().collect();
         let clusters =
             touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(id, describe)| {
-                let extent = self.index.extent(id);
                 ClusterUpdate {
                     id,
-                    size: extent.map_or(0, |extent| extent.size),
-                    first_at: extent.map(|extent| extent.first_at),
-                    last_at: extent.map(|extent| extent.last_at),
+                    extent: self.index.extent(id),
                     modules: self.modules.largest(id),
                     description: describe.then(|| self.index.describe(id)),
                 }
@@ -210,8 +207,8 @@ impl Library {
     }
 }
 
-/// Changes with every case up to 16, and then with about every tenth more. A cluster's name and
+/// Changes with every case up to 8, and then with about every fifth more. A cluster's name and
 /// keywords are worked out again only when this does.
 fn size_class(size: usize) -> u32 {
-    (size as f32).to_bits() >> 20
+    (size as f32).to_bits() >> 21
 }

@@ -91,6 +91,7 @@ impl TryFrom<ProjectRow> for Project {
 #[derive(Clone, Debug)]
 pub struct Projects {
     db: PgPool,
+    spare: Arc<store::Spare>,
     cache: Arc<Cache>,
     writes: TaskTracker,
 }
@@ -98,7 +99,7 @@ pub struct Projects {
 impl Projects {
     /// Projects stay in memory up to about `cache_bytes`. Writes run as tasks of `writes`.
     pub fn new(db: PgPool, cache_bytes: usize, writes: TaskTracker) -> Self {
-        Self { db, cache: Arc::new(Cache::new(cache_bytes)), writes }
+        Self { db, spare: Arc::default(), cache: Arc::new(Cache::new(cache_bytes)), writes }
     }
 
     pub fn db(&self) -> &PgPool {

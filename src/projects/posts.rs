@@ -7,16 +7,17 @@
 use std::{
     collections::VecDeque,
     mem,
+    panic::AssertUnwindSafe,
     pin::pin,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use sqlx::{PgConnection, PgPool};
+use futures_util::FutureExt;
+use sqlx::PgConnection;
 use tokio::sync::{Notify, oneshot};
-use tokio_util::task::TaskTracker;
 
 use super::{
-    Error, Report,
+    Error, Projects, Report,
     cache::{Slot, Turn},
     library::Library,
     plan,
@@ -62,7 +63,11 @@ impl Posts {
     }
 }
 
-pub(super) async fn store(db: PgPool, slot: Arc<Slot>, inputs: Vec<Input>, writes: &TaskTracker) -> Result<Report, Error> {
+pub(super) async fn store(
+    projects: &Projects,
+    slot: Arc<Slot>,
+    inputs: Vec<Input>,
+) -> Result<Report, Error> {
     let (reply, report) = oneshot::channel();
     let was_attended = {
         let mut queue = slot.posts.queue();
@@ -72,17 +77,17 @@ pub(super) async fn store(db: PgPool, slot: Arc<Slot>, inputs: Vec<Input>, write
     if was_attended {
         slot.posts.arrived.notify_one();
     } else {
-        writes.spawn(attend(db, slot));
+        projects.writes.spawn(attend(projects.clone(), slot));
     }
     report.await.map_err(|_| Error::Panicked)?
 }
 
 /// Takes turns at the project until no post is waiting.
-async fn attend(db: PgPool, slot: Arc<Slot>) {
+async fn attend(projects: Projects, slot: Arc<Slot>) {
     loop {
         // A panic fails the posts that it had taken, and no others.
-        let turn = std::panic::AssertUnwindSafe(take_turn(&db, slot.clone().lock().await));
-        drop(futures_util::FutureExt::catch_unwind(turn).await);
+        let turn = take_turn(&projects, slot.clone().lock().await);
+        drop(AssertUnwindSafe(turn).catch_unwind().await);
         let mut queue = slot.posts.queue();
         queue.is_attended = !queue.waiting.is_empty();
         if !queue.is_attended {
@@ -91,13 +96,13 @@ async fn attend(db: PgPool, slot: Arc<Slot>) {
     }
 }
 
-async fn take_turn(db: &PgPool, mut turn: Turn) {
+async fn take_turn(projects: &Projects, mut turn: Turn) {
     let slot = turn.slot.clone();
     let mut unstored = Batch::default();
     if let Some(library) = turn.as_mut().filter(|library| library.uncommitted().is_empty()) {
-        unstored.plan_waiting(library, &slot.posts);
+        while unstored.plan_one(library, &slot.posts) {}
         if !unstored.new_cases.is_empty() {
-            match append(db, library, &slot.posts, &mut unstored).await {
+            match append(projects, library, &slot.posts, &mut unstored).await {
                 Ok(()) if unstored.posts.is_empty() => return,
                 Ok(()) => {}
                 Err(error) => {
@@ -115,18 +120,30 @@ async fn take_turn(db: &PgPool, mut turn: Turn) {
         posts.extend(waiting.drain(..waiting.len().min(POSTS_PER_COMMIT)));
     }
     let uploads = posts.iter_mut().map(|post| mem::take(&mut post.inputs)).collect();
-    answer(posts, store_locked(db, turn, uploads, 0, false).await);
+    answer(posts, store_locked(&projects.db, turn, uploads, 0, false).await);
 }
 
 /// Commits `batch`, and the posts that follow it. What is left in `batch` was not stored.
-async fn append(db: &PgPool, library: &mut Library, posts: &Posts, batch: &mut Batch) -> Result<(), Error> {
-    let mut connection = db.acquire().await?;
+async fn append(
+    projects: &Projects,
+    library: &mut Library,
+    posts: &Posts,
+    batch: &mut Batch,
+) -> Result<(), Error> {
+    let mut connection = projects.spare.take_or_acquire(&projects.db).await?;
     for commits_left in (0..COMMITS_PER_TURN).rev() {
         if batch.new_cases.is_empty() {
             break;
         }
         let mut next = Batch::default();
-        let is_stored = commit_while_planning(&mut connection, library, batch, posts, (commits_left > 0).then_some(&mut next)).await;
+        let is_stored = commit_while_planning(
+            &mut connection,
+            library,
+            batch,
+            posts,
+            (commits_left > 0).then_some(&mut next),
+        )
+        .await;
         if !matches!(is_stored, Ok(true)) {
             batch.posts.append(&mut next.posts);
             return is_stored.map(drop);
@@ -134,6 +151,7 @@ async fn append(db: &PgPool, library: &mut Library, posts: &Posts, batch: &mut B
         let stored = mem::replace(batch, next);
         answer(stored.posts, Ok(stored.reports));
     }
+    projects.spare.keep(connection);
     Ok(())
 }
 
@@ -148,13 +166,16 @@ async fn commit_while_planning(
     let change = library.change(Kind::Upload);
     let mut commit = pin!(commit::write(connection, &change, &batch.new_cases));
     let is_stored = loop {
+        // One post at a time, so that the commit's answers go out as soon as it is done.
+        let plan_one = async {
+            if !next.as_mut().is_some_and(|next| next.plan_one(library, posts)) {
+                posts.arrived.notified().await;
+            }
+        };
         tokio::select! {
             biased;
             is_stored = &mut commit => break is_stored?,
-            () = posts.arrived.notified() => {}
-        }
-        if let Some(next) = &mut next {
-            next.plan_waiting(library, posts);
+            () = plan_one => {}
         }
     };
     if is_stored {
@@ -172,19 +193,21 @@ struct Batch {
 }
 
 impl Batch {
-    /// Takes waiting posts, up to the first that names a stored case.
-    fn plan_waiting(&mut self, library: &mut Library, posts: &Posts) {
-        while self.posts.len() < POSTS_PER_COMMIT {
-            let is_all_new = |post: &mut Post| plan::known_cases(library, &post.inputs).is_empty();
-            let Some(post) = posts.queue().waiting.pop_front_if(is_all_new) else {
-                return;
-            };
-            let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
-            let placements = library.apply(&plan.versions);
-            self.new_cases.extend(plan.versions.into_iter().zip(placements));
-            self.reports.push(draft.finish(library));
-            self.posts.push(post);
-        }
+    /// Takes the next waiting post, unless it names a stored case, and says whether it did.
+    fn plan_one(&mut self, library: &mut Library, posts: &Posts) -> bool {
+        let fits = |post: &mut Post| {
+            self.posts.len() < POSTS_PER_COMMIT
+                && plan::known_cases(library, &post.inputs).is_empty()
+        };
+        let Some(post) = posts.queue().waiting.pop_front_if(fits) else {
+            return false;
+        };
+        let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
+        let placements = library.apply(&plan.versions);
+        self.new_cases.extend(plan.versions.into_iter().zip(placements));
+        self.reports.push(draft.finish(library));
+        self.posts.push(post);
+        true
     }
 }
 
@@ -192,7 +215,9 @@ impl Batch {
 fn answer(posts: Vec<Post>, reports: Result<Vec<Report>, Error>) {
     let replies = posts.into_iter().map(|post| post.reply);
     match reports {
-        Ok(reports) => replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report)))),
+        Ok(reports) => {
+            replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report))))
+        }
         Err(error) => replies.for_each(|reply| drop(reply.send(Err(error.clone())))),
     }
 }

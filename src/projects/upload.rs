@@ -46,15 +46,16 @@ impl Projects {
         let inputs = cpu::run(bytes, move || import::read_json(body.as_ref(), source)).await;
         let inputs = inputs.map_err(|error| Error::Import(Arc::new(error)))?;
 
-        let (db, slot) = (self.db.clone(), self.cache.slot(name));
+        let slot = self.cache.slot(name);
         if dry_run || !cpu::is_light(bytes) {
+            let db = self.db.clone();
             let task = async move {
                 store_locked(&db, slot.lock().await, vec![inputs], bytes, dry_run).await
             };
             let mut reports = self.writes.spawn(task).await.map_err(|_| Error::Panicked)??;
             return Ok(reports.remove(0));
         }
-        posts::store(db, slot, inputs, &self.writes).await
+        posts::store(self, slot, inputs).await
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow};
 
-use super::{Error, Page, projects::ProjectId, signed, unsigned};
+use super::{Error, Page, from_json, projects::ProjectId, signed, unsigned};
 use crate::{
     case::{Case, CaseNumber, Text, Time},
     cluster::{Arrival, ClusterId, Placement},
@@ -58,7 +58,7 @@ impl FromRow<'_, PgRow> for StoredCase {
             module: row.try_get("module")?,
             created_at: row.try_get("created_at")?,
             updated_at: row.try_get("updated_at")?,
-            extra: serde_json::from_str(row.try_get("extra")?).map_err(sqlx::Error::decode)?,
+            extra: from_json(row, "extra")?,
         };
         let placement = |basis: &str| -> sqlx::Result<_> {
             Ok(Placement {

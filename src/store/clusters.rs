@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, PgPool, Row, postgres::PgRow, types::Json};
 use utoipa::ToSchema;
 
-use super::{Error, Page, projects::ProjectId, unsigned};
+use super::{Error, Page, from_json, projects::ProjectId, unsigned};
 use crate::{case::Time, cluster::ClusterId};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -45,7 +45,7 @@ impl FromRow<'_, PgRow> for Cluster {
             size: unsigned(row, "size")?,
             keywords: row.try_get("keywords")?,
             typical_cases: row.try_get::<Json<_>, _>("typical_cases")?.0,
-            modules: row.try_get::<Json<_>, _>("modules")?.0,
+            modules: from_json(row, "modules")?,
             first_at: row.try_get("first_at")?,
             last_at: row.try_get("last_at")?,
         })

@@ -1,7 +1,9 @@
 //! Writes a change: its cases, their placements, the clusters that they touch and its log entry.
 
-use serde::Serialize;
-use sqlx::{PgExecutor, types::Json};
+use sqlx::{
+    Encode, PgExecutor, Postgres, Type,
+    postgres::{PgHasArrayType, PgTypeInfo},
+};
 
 pub use super::copy::{copy_placements, copy_versions};
 use super::{
@@ -9,14 +11,14 @@ use super::{
     cases::Version,
     clusters::ModuleCount,
     projects::{Counts, ProjectId},
-    signed,
+    signed, to_json,
 };
 use crate::{
-    case::{CaseNumber, Text, Time},
-    cluster::{ClusterId, Description, Placement},
+    case::{CaseNumber, Time},
+    cluster::{ClusterId, Description, Extent, Placement},
 };
 
-#[derive(Clone, Copy, Debug, sqlx::Type)]
+#[derive(Clone, Copy, Debug, Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum Kind {
     Upload,
@@ -34,32 +36,103 @@ pub struct Change {
     pub clusters: Vec<ClusterUpdate>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct ClusterUpdate {
     pub id: ClusterId,
-    pub size: usize,
-    pub first_at: Option<Time>,
-    pub last_at: Option<Time>,
+    /// Absent where it has no cases left.
+    pub extent: Option<Extent>,
     pub modules: Vec<ModuleCount>,
     /// Absent where the stored one still holds.
-    #[serde(flatten)]
     pub description: Option<Description>,
 }
 
-/// A row of `cases` and of `placements` at once.
-#[derive(Serialize)]
+/// Makes a struct's slices bindable as arrays of the composite type with the same fields.
+macro_rules! composite {
+    ($rust:ident, $sql:literal) => {
+        impl Type<Postgres> for $rust<'_> {
+            fn type_info() -> PgTypeInfo {
+                PgTypeInfo::with_name($sql)
+            }
+        }
+
+        impl PgHasArrayType for $rust<'_> {
+            fn array_type_info() -> PgTypeInfo {
+                PgTypeInfo::array_of($sql)
+            }
+        }
+    };
+}
+
+#[derive(Encode)]
 struct NewCase<'a> {
-    number: CaseNumber,
-    id: &'a str,
+    number: i32,
     created_at: Time,
     uploaded_at: Time,
     updated_at: Option<Time>,
-    #[serde(flatten)]
-    text: &'a Text,
+    id: &'a str,
+    title: &'a str,
+    precondition: &'a str,
+    steps: &'a [String],
+    expected: &'a [String],
     module: &'a str,
     extra: String,
-    #[serde(flatten)]
-    placement: Placement,
+    cluster: i32,
+    score: f32,
+    time_factor: f32,
+    basis: &'a str,
+}
+composite!(NewCase, "new_case");
+
+impl<'a> From<&'a (Version, Placement)> for NewCase<'a> {
+    fn from((version, placement): &'a (Version, Placement)) -> Self {
+        let case = &version.case;
+        Self {
+            number: version.number.0.cast_signed(),
+            created_at: case.created_at,
+            uploaded_at: version.uploaded_at,
+            updated_at: case.updated_at,
+            id: &version.id,
+            title: &case.text.title,
+            precondition: &case.text.precondition,
+            steps: &case.text.steps,
+            expected: &case.text.expected,
+            module: &case.module,
+            extra: to_json(&case.extra),
+            cluster: placement.cluster.0.cast_signed(),
+            score: placement.score,
+            time_factor: placement.time_factor,
+            basis: placement.basis.into(),
+        }
+    }
+}
+
+#[derive(Encode)]
+struct ClusterState<'a> {
+    id: i32,
+    size: i32,
+    first_at: Option<Time>,
+    last_at: Option<Time>,
+    modules: String,
+    name: Option<&'a str>,
+    keywords: Option<&'a [String]>,
+    typical: Option<Vec<i32>>,
+}
+composite!(ClusterState, "cluster_state");
+
+impl<'a> From<&'a ClusterUpdate> for ClusterState<'a> {
+    fn from(ClusterUpdate { id, extent, modules, description }: &'a ClusterUpdate) -> Self {
+        let description = description.as_ref();
+        Self {
+            id: id.0.cast_signed(),
+            size: extent.map_or(0, |extent| extent.size as u32).cast_signed(),
+            first_at: extent.map(|extent| extent.first_at),
+            last_at: extent.map(|extent| extent.last_at),
+            modules: to_json(modules),
+            name: description.map(|description| description.name.as_str()),
+            keywords: description.map(|description| description.keywords.as_slice()),
+            typical: description.map(|description| signed(&description.typical)),
+        }
+    }
 }
 
 /// Writes the change with `new_cases`, in one statement so that a post needs one round trip and no
@@ -69,17 +142,6 @@ pub async fn write(
     change: &Change,
     new_cases: &[(Version, Placement)],
 ) -> Result<bool, Error> {
-    let new_cases = new_cases.iter().map(|(version, placement)| NewCase {
-        number: version.number,
-        id: &version.id,
-        created_at: version.case.created_at,
-        uploaded_at: version.uploaded_at,
-        updated_at: version.case.updated_at,
-        text: &version.case.text,
-        module: &version.case.module,
-        extra: version.case.extra.to_json(),
-        placement: *placement,
-    });
     let query = sqlx::query(
         "WITH guard AS (
              UPDATE projects
@@ -87,10 +149,7 @@ pub async fn write(
              WHERE id = $1 AND seq = $2
              RETURNING seq
          ), sent AS (
-             SELECT sent.* FROM guard, jsonb_to_recordset($9) AS sent (
-                 number integer, id text, created_at timestamptz, uploaded_at timestamptz, updated_at timestamptz,
-                 title text, precondition text, steps text[], expected text[], module text, extra text,
-                 cluster integer, score real, time_factor real, basis text)
+             SELECT sent.* FROM guard, unnest($9) AS sent
          ), new_cases AS (
              INSERT INTO cases (project, number, revision, created_at, uploaded_at, updated_at, id, title,
                                 precondition, steps, expected, module, extra)
@@ -100,9 +159,7 @@ pub async fn write(
              INSERT INTO placements SELECT $1, number, cluster, score, time_factor, basis FROM sent
          ), touched_clusters AS (
              INSERT INTO clusters AS stored (project, id, size, first_at, last_at, modules, name, keywords, typical)
-             SELECT $1, touched.* FROM guard, jsonb_to_recordset($10) AS touched (
-                 id integer, size integer, first_at timestamptz, last_at timestamptz, modules json,
-                 name text, keywords text[], typical integer[])
+             SELECT $1, touched.* FROM guard, unnest($10) AS touched
              ON CONFLICT (project, id) DO UPDATE SET
                  size = excluded.size, first_at = excluded.first_at, last_at = excluded.last_at,
                  modules = excluded.modules, name = coalesce(excluded.name, stored.name),
@@ -117,6 +174,7 @@ pub async fn write(
         query = query.bind(count.cast_signed());
     }
     let query = query.bind(change.kind).bind(signed(&change.cases));
-    let query = query.bind(Json(new_cases.collect::<Vec<_>>())).bind(Json(&change.clusters));
+    let query = query.bind(new_cases.iter().map(NewCase::from).collect::<Vec<_>>());
+    let query = query.bind(change.clusters.iter().map(ClusterState::from).collect::<Vec<_>>());
     Ok(query.execute(db).await?.rows_affected() == 1)
 }

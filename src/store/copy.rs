@@ -2,7 +2,7 @@
 
 use sqlx::{Encode, PgConnection, Postgres, encode::IsNull, postgres::PgArgumentBuffer};
 
-use super::{Error, cases::Version, projects::ProjectId};
+use super::{Error, cases::Version, projects::ProjectId, to_json};
 use crate::cluster::Placement;
 
 /// The signature, no flags and no extension.
@@ -27,7 +27,7 @@ pub async fn copy_versions(
         versions.iter(),
         |Version { number, id, revision, uploaded_at, case }, buffer| {
             let (number, revision) = (number.0.cast_signed(), revision.cast_signed());
-            let (text, extra) = (&case.text, case.extra.to_json());
+            let (text, extra) = (&case.text, to_json(&case.extra));
             let fields: [Field; _] = [
                 &project,
                 &number,

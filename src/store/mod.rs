@@ -6,19 +6,23 @@ pub mod commit;
 mod copy;
 pub mod jobs;
 pub mod projects;
+mod spare;
 
 use std::{sync::Arc, time::Duration};
 
 use futures_util::{Stream, TryStreamExt};
 use sqlx::{
-    Connection, PgPool, Postgres,
+    Connection, PgPool, Postgres, Row,
     migrate::MigrateError,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    postgres::{PgConnectOptions, PgPoolOptions, PgRow},
 };
 
+pub use self::spare::Spare;
 use crate::case::CaseNumber;
 
 const MAX_CONNECTIONS: u32 = 16;
+/// A connection that has rested longer than this is pinged before it is used.
+const TRUSTED_REST: Duration = Duration::from_millis(100);
 const OLDEST_SERVER: u32 = 15_00_00;
 /// A page ends once its items have this many bytes.
 pub const PAGE_BYTES: usize = 16_000_000;
@@ -87,7 +91,7 @@ pub async fn connect(options: PgConnectOptions) -> Result<PgPool, ConnectError> 
         .test_before_acquire(false)
         .before_acquire(|connection, history| {
             Box::pin(async move {
-                if history.idle_for > Duration::from_millis(100) {
+                if history.idle_for > TRUSTED_REST {
                     connection.ping().await?;
                 }
                 Ok(true)
@@ -133,11 +137,20 @@ impl<T> Page<T> {
     }
 }
 
+/// For a column that holds JSON as text.
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored values have text keys")
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(row: &PgRow, column: &str) -> sqlx::Result<T> {
+    serde_json::from_str(row.try_get(column)?).map_err(sqlx::Error::decode)
+}
+
 /// PostgreSQL has no unsigned integers.
 fn signed(numbers: &[CaseNumber]) -> Vec<i32> {
     numbers.iter().map(|number| number.0.cast_signed()).collect()
 }
 
-fn unsigned(row: &sqlx::postgres::PgRow, column: &str) -> sqlx::Result<u32> {
-    sqlx::Row::try_get::<i32, _>(row, column).map(i32::cast_unsigned)
+fn unsigned(row: &PgRow, column: &str) -> sqlx::Result<u32> {
+    row.try_get::<i32, _>(column).map(i32::cast_unsigned)
 }

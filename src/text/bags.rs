@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use rust_stemmers::{Algorithm, Stemmer};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -17,6 +17,8 @@ const PRECONDITION_WEIGHT: f32 = 0.5;
 const WEIGHT_BY_THIRD: [f32; 3] = [0.5, 0.3, 0.2];
 /// A case says what it is about long before this many different terms.
 const MAX_TERMS: usize = 512;
+/// Room for one case, so that a single post never grows a table.
+const USUAL_TERMS: usize = 100;
 const MAX_SPELLING_BYTES: usize = 48;
 /// A bag's length in fixed point. Sums of whole numbers do not depend on their order.
 const UNIT: f32 = 4096.0;
@@ -54,10 +56,10 @@ pub struct Bags {
 impl Bags {
     /// Every word and number once, with the parts of long words so that 分区表 meets 分区.
     pub fn of_words<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
-        let mut builder = Builder::default();
+        let mut builder = Builder::new();
         // Steps repeat from case to case, so most lines are segmented only once.
         let mut lines: HashMap<&str, Range<usize>> = HashMap::default();
-        let mut line_terms = Vec::new();
+        let mut line_terms = Vec::with_capacity(2 * USUAL_TERMS);
         for text in texts {
             for (index, line) in text.parts().enumerate() {
                 let terms = lines.entry(line).or_insert_with(|| {
@@ -83,7 +85,7 @@ impl Bags {
 
     /// The paper's features: the nouns of the title and steps, each weighing `α · tf`.
     pub fn of_nouns<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
-        let mut builder = Builder::default();
+        let mut builder = Builder::new();
         for text in texts {
             let (mut nouns, mut length) = (Vec::new(), 0);
             for line in std::iter::once(&text.title).chain(&text.steps) {
@@ -109,7 +111,6 @@ impl Bags {
     }
 }
 
-#[derive(Default)]
 struct Builder {
     done: Bags,
     term_with_key: HashMap<TermKey, u32>,
@@ -128,6 +129,17 @@ struct Tally {
 }
 
 impl Builder {
+    fn new() -> Self {
+        Self {
+            done: Bags { terms: Vec::with_capacity(USUAL_TERMS), bags: Vec::new() },
+            term_with_key: HashMap::with_capacity(USUAL_TERMS),
+            terms_of_word: HashMap::with_capacity(USUAL_TERMS),
+            word_terms: Vec::with_capacity(USUAL_TERMS),
+            tallies: Vec::with_capacity(USUAL_TERMS),
+            tally_of_term: Vec::with_capacity(USUAL_TERMS),
+        }
+    }
+
     /// The token's own term, and then those of its pieces.
     fn terms_of(&mut self, token: &Token, source: &str) -> &[u32] {
         if matches!(token.kind, TokenKind::StopWord | TokenKind::Symbol) {

@@ -42,7 +42,8 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Debug)]
 pub struct Folded {
     text: String,
-    /// The places where folding changed the length, in order. Offsets advance in step elsewhere.
+    /// The places where folding did not give one character of the same length, in order.
+    /// Offsets advance in step elsewhere.
     edits: Vec<Edit>,
 }
 
@@ -123,7 +124,7 @@ impl Folded {
             }
         }
         let folded = start..self.text.len();
-        if folded.len() != source.len() {
+        if folded.len() != source.len() || self.text[start..].chars().nth(1).is_some() {
             self.edits.push(Edit { folded, source });
         }
     }

@@ -190,6 +190,7 @@ mod tests {
             ("金额<100且>0", "金额|<|100|且|>|0"),
             ("1.5秒连接WiFi", "1.5|秒|连接|WiFi"),
             ("<p>長按<b>ＷｉＦｉ</b>，上滑</p>", "長按|ＷｉＦｉ|，|上滑"),
+            ("25℃", "25|℃|℃"),
             ("a&lt;gs_dump", "a|&lt;|gs_dump"),
         ] {
             assert_eq!(written(&Analyzer::default(), text), expected);
@@ -240,7 +241,7 @@ mod tests {
         #![proptest_config(seeded(512))]
 
         #[test]
-        fn spans_are_whole_characters_in_order(text in "(\\PC|<b>|&amp;|&fjlig;|[ 1.、\n㍿İ長])*") {
+        fn spans_are_whole_characters_in_order(text in "(\\PC|<b>|&amp;|&fjlig;|[ 1.、\n㍿℃İ長])*") {
             let folded = Folded::new(&text);
             let tokens = Analyzer::default().tokens(&folded);
             prop_assert!(tokens.iter().all(|token| text.get(token.span.clone()).is_some_and(|s| !s.is_empty())));

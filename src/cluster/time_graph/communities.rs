@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use super::{
+    groups::members,
     neighbours::{Link, Neighbours},
     rhythm::{LAGS, Rhythm},
 };
@@ -60,13 +61,11 @@ impl Graph {
         size: impl Fn(usize) -> f32,
         links: impl Fn(usize) -> L,
     ) -> Self {
-        let count = groups.iter().max().map_or(0, |&last| last as usize + 1);
+        let members = members(groups.iter().copied());
+        let count = members.len();
         let mut graph = Self { links: vec![Vec::new(); count], sizes: vec![0.0; count] };
-        let mut members: Vec<usize> = (0..groups.len()).collect();
-        members.sort_by_key(|&member| groups[member]);
         let mut weights = Accumulator::new(count);
-        for members in members.chunk_by(|&a, &b| groups[a] == groups[b]) {
-            let group = groups[members[0]];
+        for (members, group) in members.iter().zip(0..) {
             for &member in members {
                 graph.sizes[group as usize] += size(member);
                 weights

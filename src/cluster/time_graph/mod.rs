@@ -2,10 +2,12 @@
 //!
 //! A large upload is first grouped as a whole: link each case to its nearest (`neighbours`), cut
 //! the timeline where those links thin out (`runs`), merge runs into communities (`communities`)
-//! and tidy their edges (`refine`). A community that no stored cluster fits becomes a cluster.
+//! and tidy their edges (`refine`), and join those on one topic (`groups`).
+//! A community that no stored cluster fits becomes a cluster.
 //! Every other case is placed on its own (`single`).
 
 mod communities;
+mod groups;
 mod neighbours;
 mod refine;
 mod rhythm;
@@ -14,7 +16,7 @@ mod single;
 
 use foldhash::HashSet;
 
-use self::{neighbours::Neighbours, refine::Member, rhythm::Rhythm};
+use self::{groups::Groups, neighbours::Neighbours, refine::Member, rhythm::Rhythm};
 use super::{Basis, Index, Placement, accumulator::Accumulator, index::Entry};
 use crate::case::CaseNumber;
 
@@ -65,12 +67,14 @@ fn new_communities(
     let neighbours = Neighbours::find(&entries, &index.words);
     let runs = runs::cut(&neighbours, &rhythm);
     let communities = communities::find(&neighbours, &rhythm, &runs, index.cases() + cases.len());
-    let members = refine::refine(&entries, &index.words, &neighbours, &rhythm, &communities);
-
-    let mut groups = vec![Vec::new(); cases.len()];
-    for (at, member) in members.iter().enumerate() {
-        groups[member.community as usize].push(at);
+    let groups = Groups::new(&entries, &index.words, communities);
+    let topics = groups.topics(&entries, &index.words);
+    let mut members = refine::refine(&entries, &index.words, &neighbours, &rhythm, &groups);
+    for member in &mut members {
+        member.community = topics[member.community as usize];
     }
+
+    let groups = groups::members(members.iter().map(|member| member.community));
     let mut is_new = |group: &Vec<usize>| {
         let (mut own, mut stored) = (0.0, 0.0);
         for &at in group.iter().step_by(group.len().div_ceil(NOVELTY_SAMPLE)) {

@@ -5,10 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::{neighbours::Neighbours, rhythm::Rhythm};
-use crate::cluster::{
-    ClusterId, accumulator::Accumulator, centroids::Centroids, index::Entry, vocabulary::Vocabulary,
-};
+use super::{groups::Groups, neighbours::Neighbours, rhythm::Rhythm};
+use crate::cluster::{ClusterId, accumulator::Accumulator, index::Entry, vocabulary::Vocabulary};
 
 /// What a change of community costs where order is perfect, in natural logarithms of fit.
 const CHANGE_COST: f32 = 1.5;
@@ -44,24 +42,22 @@ pub(super) fn refine(
     words: &Vocabulary,
     neighbours: &Neighbours,
     rhythm: &Rhythm,
-    communities: &[u32],
+    groups: &Groups,
 ) -> Vec<Member> {
-    let (mut centroids, mut sizes) = (Centroids::default(), vec![0.0_f32; cases.len()]);
-    for (case, &community) in cases.iter().zip(communities) {
-        centroids.count(ClusterId(community), &case.bag, 1, words);
-        sizes[community as usize] += 1.0;
-    }
+    let Groups { of_case: communities, members, centroids } = groups;
     let options_of = |scratch: &mut Accumulator, case: usize| {
         let option = |community| {
             let is_member = community == communities[case];
             let cosine = centroids.cosine(&cases[case].bag, ClusterId(community), is_member, words);
-            let value = (cosine + LEAST_FIT).ln() + SIZE_EXPONENT * sizes[community as usize].ln();
+            let value = (cosine + LEAST_FIT).ln()
+                + SIZE_EXPONENT * (members[community as usize].len() as f32).ln();
             Candidate { community, cosine, value, previous: 0 }
         };
         nearby_communities(case, neighbours, communities, scratch).map(option).collect::<Vec<_>>()
     };
     let all = (0..cases.len()).into_par_iter().with_min_len(CASES_PER_TASK);
-    let mut options: Vec<_> = all.map_init(|| Accumulator::new(cases.len()), options_of).collect();
+    let mut options: Vec<_> =
+        all.map_init(|| Accumulator::new(members.len()), options_of).collect();
 
     let change_cost = |case: usize| CHANGE_COST * rhythm.short_range() * rhythm.bonds[case];
     let path = best_path(&mut options, change_cost);

@@ -55,10 +55,9 @@ impl Rhythm {
 }
 
 /// 1 if a case is more like its neighbour than like a stranger, and -1 if it is less.
-pub(super) fn vote(
-    case: &Entry, neighbour: &Entry, stranger: &Entry,
-) -> f32 {
-    let order = case.sketch.likeness(&neighbour.sketch).total_cmp(&case.sketch.likeness(&stranger.sketch));
+pub(super) fn vote(case: &Entry, neighbour: &Entry, stranger: &Entry) -> f32 {
+    let order =
+        case.sketch.likeness(&neighbour.sketch).total_cmp(&case.sketch.likeness(&stranger.sketch));
     f32::from(order as i8)
 }
 

@@ -81,9 +81,7 @@ fn order_strength(index: &Index, nearby: &[CaseNumber]) -> f32 {
     let votes = nearby.windows(2).filter_map(|pair| {
         let earlier = scramble(pair[0].index(), pair[0].index().max(1));
         let stranger = index.find(CaseNumber(earlier as u32))?;
-        Some(vote(
-            index.entry(pair[0]), index.entry(pair[1]), stranger,
-        ))
+        Some(vote(index.entry(pair[0]), index.entry(pair[1]), stranger))
     });
     let (sum, count) = votes.fold((3.0, 6.0), |(sum, count), vote| (sum + vote, count + 1.0));
     // Even well-ordered cases win only about three votes in four.
