@@ -28,7 +28,7 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it to a long random string}
       POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
     command: >-
-      postgres -c shared_buffers=256MB -c wal_buffers=32MB -c max_wal_size=2GB
+      postgres -c shared_buffers=256MB -c wal_buffers=4MB -c max_wal_size=2GB
       -c max_connections=200 -c jit=off
     shm_size: 256mb
     volumes:

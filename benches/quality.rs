@@ -69,7 +69,9 @@ fn main() -> Result<()> {
 
 fn run(mut cases: Vec<LabelledCase>, schedule: &Schedule) -> Result<Vec<Outcome>> {
     if let Some(block) = schedule.shuffle {
-        cases.iter_mut().for_each(|case| case.created_at = DateTime::UNIX_EPOCH);
+        for case in &mut cases {
+            case.created_at = DateTime::UNIX_EPOCH;
+        }
         let mut blocks: Vec<_> = cases.chunks(block).collect();
         blocks.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(1));
         cases = blocks.concat();

@@ -29,7 +29,7 @@ const CLIENTS: usize = 32;
 /// The service and the bare database take turns, so that a slow spell of the machine hits both.
 const ROUNDS: usize = 5;
 const POSTS_PER_ROUND: usize = 1000;
-const POSTS_PER_CLIENT: usize = 200;
+const POSTS_PER_CLIENT: usize = 400;
 const POST: &str = "POST /v1/projects/bench/cases";
 
 #[tokio::main(flavor = "current_thread")]
@@ -72,12 +72,15 @@ async fn main() -> Result<()> {
         &script,
         format!("INSERT INTO bare (body) VALUES ('{}');", "x".repeat(corpus.any().len())),
     )?;
-    let mut pgbench = Command::new(server.bin_dir().join("pgbench"));
-    pgbench
-        .args(["--no-vacuum", "--protocol=prepared", "--time=2", "--jobs=2", "--file"])
-        .arg(script);
-    many_clients(&service, pgbench.arg(format!("--client={CLIENTS}")).arg(&url), &mut corpus)
-        .await?;
+    let pgbench = |protocol| {
+        let mut pgbench = Command::new(server.bin_dir().join("pgbench"));
+        pgbench.args(["--no-vacuum", "--time=2", "--jobs=2", "--protocol", protocol]);
+        pgbench.arg(format!("--client={CLIENTS}")).arg("--file").arg(&script).arg(&url);
+        let output = String::from_utf8(pgbench.output()?.stdout)?;
+        let rate = output.split("tps = ").nth(1).and_then(|rest| rest.split('.').next());
+        Ok(rate.context("pgbench gave no rate")?.parse()?)
+    };
+    many_clients(&service, pgbench, &mut corpus).await?;
 
     for path in [
         "cases",
@@ -126,13 +129,16 @@ async fn single_posts(
     Ok(())
 }
 
-async fn many_clients(service: &Process, pgbench: &mut Command, corpus: &mut Corpus) -> Result<()> {
-    let (mut ours, mut bare) = (Vec::new(), Vec::new());
+async fn many_clients(
+    service: &Process,
+    pgbench: impl Fn(&'static str) -> Result<u64>,
+    corpus: &mut Corpus,
+) -> Result<()> {
+    let (mut ours, mut bare) = (Vec::new(), [("simple", Vec::new()), ("prepared", Vec::new())]);
     for _ in 0..ROUNDS {
-        let output = String::from_utf8(pgbench.output()?.stdout)?;
-        let rate = output.split("tps = ").nth(1).and_then(|rest| rest.split('.').next());
-        bare.push(rate.context("pgbench gave no rate")?.parse::<u64>()?);
-
+        for (protocol, rates) in &mut bare {
+            rates.push(pgbench(protocol)?);
+        }
         let mut clients = Vec::new();
         for _ in 0..CLIENTS {
             let cases: Vec<_> = (0..POSTS_PER_CLIENT).map(|_| corpus.any()).collect();
@@ -147,11 +153,14 @@ async fn many_clients(service: &Process, pgbench: &mut Command, corpus: &mut Cor
         clients.into_iter().collect::<tokio::task::JoinSet<_>>().join_all().await;
         ours.push(((CLIENTS * POSTS_PER_CLIENT) as f64 / start.elapsed().as_secs_f64()) as u64);
     }
-    let (ours, bare) = (median(ours), median(bare));
-    println!(
-        "{CLIENTS} clients: {ours} posts/s; pgbench: {bare} inserts/s; ratio {:.2}",
-        ours as f64 / bare as f64
-    );
+    let ours = median(ours);
+    for (protocol, rates) in bare {
+        let bare = median(rates);
+        let ratio = ours as f64 / bare as f64;
+        println!(
+            "{CLIENTS} clients: {ours} posts/s; pgbench, {protocol}: {bare} inserts/s; ratio {ratio:.2}"
+        );
+    }
     Ok(())
 }
 
@@ -199,17 +208,17 @@ impl Corpus {
 
     fn in_order(&mut self, count: usize) -> String {
         (0..count)
-            .map(|_| self.vary(self.cases[self.made % self.cases.len()].clone()) + "\n")
+            .map(|_| self.vary(&self.cases[self.made % self.cases.len()].clone()) + "\n")
             .collect()
     }
 
     fn any(&mut self) -> String {
         let case = self.cases.choose(&mut self.random).cloned().unwrap_or_default();
-        self.vary(case)
+        self.vary(&case)
     }
 
     /// Exact copies are placed by a shortcut, so each title gets a number.
-    fn vary(&mut self, case: Value) -> String {
+    fn vary(&mut self, case: &Value) -> String {
         self.made += 1;
         let title = format!("{} {}", case["title"].as_str().unwrap_or_default(), self.made % 997);
         let fields = ["precondition", "steps", "expected"].map(|name| &case[name]);

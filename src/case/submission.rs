@@ -50,6 +50,16 @@ impl Submission {
         }
     }
 
+    /// The text that this gives a new case.
+    pub fn text(&self) -> Text {
+        Text {
+            title: self.title.clone().unwrap_or_default(),
+            precondition: self.precondition.clone().unwrap_or_default(),
+            steps: self.steps.clone().unwrap_or_default(),
+            expected: self.expected.clone().unwrap_or_default(),
+        }
+    }
+
     /// An id for a case that came without one. All that the case says goes into it, so sending the
     /// case again finds it and no other case can overwrite it.
     ///

@@ -42,8 +42,9 @@ impl Length {
     fn squared(&self, top: Level) -> f32 {
         let top = i128::from(top);
         let exact = (self.0[0] * top - 2 * self.0[1]) * top + self.0[2];
-        // Converting 64 bits is one instruction, and only giant clusters need more.
-        i64::try_from(exact).map_or_else(|_| exact as f32, |small| small as f32)
+        // In two halves, since converting 128 bits at once is a slow library call.
+        let (high, low) = ((exact >> 62) as i64, exact as i64 & ((1 << 62) - 1));
+        high as f32 * 2_f32.powi(62) + low as f32
     }
 }
 

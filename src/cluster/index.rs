@@ -1,21 +1,17 @@
 //! A project's cases in memory, as the algorithms see them.
 
-use std::collections::BTreeSet;
-
-use rayon::prelude::*;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
-    Algorithm, Basis, ClusterId, Placement, Settings, accumulator::Accumulator,
+    Algorithm, Basis, ClusterId, Placement, Reader, Reading, Settings, accumulator::Accumulator,
     centroids::Centroids, k_means, single_pass, sketch::Sketch, t_single_pass, time_graph,
     vocabulary::Vocabulary,
 };
 use crate::{
     case::{CaseNumber, Text, Time},
-    text::{Analyzer, Bag, Bags, Feature},
+    text::{Bag, Feature},
 };
 
-/// Enough cases for their repeated lines to be segmented once, and few enough to share out.
-const CASES_PER_TASK: usize = 2048;
 /// The only case of a cluster stays in it if an edit leaves it at least this like itself.
 const SAME_TOPIC: f32 = 0.5;
 
@@ -48,7 +44,7 @@ pub(super) struct Entry {
 #[derive(Debug)]
 pub struct Index {
     pub(super) settings: Settings,
-    analyzer: Analyzer,
+    reader: Arc<Reader>,
     pub(super) words: Vocabulary,
     pub(super) centroids: Centroids,
     /// By case number.
@@ -66,7 +62,7 @@ pub struct Index {
 impl Index {
     pub fn new(settings: Settings) -> Self {
         Self {
-            analyzer: Analyzer::new(&settings.terms, &settings.stop_words),
+            reader: Arc::new(Reader::new(&settings)),
             settings,
             words: Vocabulary::default(),
             centroids: Centroids::default(),
@@ -98,7 +94,12 @@ impl Index {
     /// assert_ne!(placed[0].cluster, placed[1].cluster);
     /// ```
     pub fn place(&mut self, upload: &[Arrival]) -> Vec<Placement> {
-        let kept = self.admit(upload);
+        self.place_read(upload, self.reader.read(upload, |case| case.text))
+    }
+
+    /// As `place`, for an upload that this index's reader has already read.
+    pub fn place_read(&mut self, upload: &[Arrival], reading: Reading) -> Vec<Placement> {
+        let kept = self.admit(upload, reading);
         let mut waiting = Vec::with_capacity(upload.len());
         for (arrival, kept) in upload.iter().zip(kept) {
             match kept {
@@ -123,7 +124,7 @@ impl Index {
 
     /// Puts stored cases back where they were.
     pub fn restore(&mut self, cases: &[Arrival], placements: impl IntoIterator<Item = Placement>) {
-        self.admit(cases);
+        self.admit(cases, self.reader.read(cases, |case| case.text));
         for (case, placement) in cases.iter().zip(placements) {
             self.settle(case.number, placement);
         }
@@ -143,6 +144,10 @@ impl Index {
         }
         self.features -= entry.bag.len();
         self.count_words(&entry.bag, -1);
+    }
+
+    pub fn reader(&self) -> &Arc<Reader> {
+        &self.reader
     }
 
     pub fn placement(&self, number: CaseNumber) -> Option<Placement> {
@@ -172,17 +177,10 @@ impl Index {
         360 * self.entries.len() + 12 * self.features + 150 * self.words.id_range()
     }
 
-    /// Reads and counts the cases, and returns the placements of the edits that keep theirs.
-    fn admit(&mut self, cases: &[Arrival]) -> Vec<Option<Placement>> {
-        let read = |cases: &[Arrival]| {
-            let texts = cases.iter().map(|case| case.text);
-            match self.settings.algorithm {
-                Algorithm::TSinglePass => Bags::of_nouns(&self.analyzer, texts),
-                _ => Bags::of_words(&self.analyzer, texts),
-            }
-        };
-        let parts: Vec<Bags> = cases.par_chunks(CASES_PER_TASK).map(read).collect();
-        let bags: Vec<Bag> = parts.into_iter().flat_map(|part| self.words.adopt(part)).collect();
+    /// Counts the cases, and returns the placements of the edits that keep theirs.
+    fn admit(&mut self, cases: &[Arrival], reading: Reading) -> Vec<Option<Placement>> {
+        let bags: Vec<Bag> =
+            reading.0.into_iter().flat_map(|part| self.words.adopt(part)).collect();
         // All are counted before any old version leaves, which might free a term that they use.
         for bag in &bags {
             self.count_words(bag, 1);

@@ -10,6 +10,7 @@ mod centroids;
 mod describe;
 mod index;
 mod k_means;
+mod reader;
 mod settings;
 mod single_pass;
 mod sketch;
@@ -22,6 +23,7 @@ pub(crate) mod tests;
 
 pub use describe::{Description, Extent, SharedWord};
 pub use index::{Arrival, Index};
+pub use reader::{Reader, Reading};
 use serde::{Deserialize, Serialize};
 pub use settings::{Algorithm, InvalidSetting, Settings};
 use strum::{EnumString, IntoStaticStr};

@@ -30,7 +30,7 @@ impl Algorithm {
 #[schema(as = ClusterSettings)]
 pub struct Settings {
     pub algorithm: Algorithm,
-    /// The score above which a case joins a cluster: by default 0.5 for `t-single-pass` and 0.25
+    /// The score above which a case joins a cluster: by default 0.5 for `t-single-pass` and 0.15
     /// for `single-pass`. The other algorithms have none.
     #[schema(minimum = 0, maximum = 1)]
     pub threshold: Option<f64>,

@@ -4,7 +4,7 @@ use super::{Basis, Index, Placement, accumulator::Accumulator};
 use crate::case::CaseNumber;
 
 /// The best of those tried on the public corpora.
-const THRESHOLD: f32 = 0.25;
+const THRESHOLD: f32 = 0.15;
 
 pub(super) fn place(index: &mut Index, waiting: &[CaseNumber], scratch: &mut Accumulator) {
     let threshold = index.settings.threshold_or(THRESHOLD);

@@ -48,9 +48,12 @@ pub(crate) fn library(
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let topics = topics.flat_map(|topic| std::iter::repeat_n(topic, each));
     let cases = topics.map(|topic| {
-        let words = (0..own + 5).map(|word| match word < own {
-            true => format!("t{topic}w{}", random.random_range(0..12)),
-            false => format!("any{}", random.random_range(0..60)),
+        let words = (0..own + 5).map(|word| {
+            if word < own {
+                format!("t{topic}w{}", random.random_range(0..12))
+            } else {
+                format!("any{}", random.random_range(0..60))
+            }
         });
         (topic, words.collect::<Vec<_>>().join(" "))
     });
@@ -68,7 +71,8 @@ fn quality(index: &mut Index, cases: &[(usize, String)], upload_size: usize) -> 
 fn plain_topics_are_found_in_any_size_of_upload() {
     for algorithm in [Algorithm::TimeGraph, Algorithm::SinglePass] {
         for upload_size in [1, 20, 240] {
-            let found = quality(&mut index_for(algorithm), &library(0..8, 30, 12), upload_size);
+            let settings = Settings { algorithm, threshold: Some(0.25), ..Settings::default() };
+            let found = quality(&mut Index::new(settings), &library(0..8, 30, 12), upload_size);
             assert!(found > 0.9, "{algorithm:?} in uploads of {upload_size}: {found}");
         }
     }

@@ -91,9 +91,10 @@ fn steps(value: &RawValue, case: &mut Submission) -> Result<(), Error> {
     let (mut actions, mut results, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for (index, step) in steps.into_iter().enumerate() {
         let field = format!("steps[{index}]");
-        let mut parts = match step.get().starts_with('{') {
-            true => object(step.get())?,
-            false => Object::from([(Name("action".into()), step)]),
+        let mut parts = if step.get().starts_with('{') {
+            object(step.get())?
+        } else {
+            Object::from([(Name("action".into()), step)])
         };
         let mut take =
             |name: &'static str| parts.remove(&Name(name.into())).map(|part| text(&field, part));
@@ -119,6 +120,13 @@ fn steps(value: &RawValue, case: &mut Submission) -> Result<(), Error> {
 
 /// One text or a list of them. A lone empty text is an empty list.
 fn texts(field: &str, value: &RawValue) -> Result<Option<Vec<String>>, Error> {
+    // Nearly always plain strings, which need only one pass.
+    if value.get().starts_with('[')
+        && let Ok(plain) = serde_json::from_str::<Vec<String>>(value.get())
+        && !plain.iter().any(|item| item.contains('\0'))
+    {
+        return Ok(Some(plain));
+    }
     let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(value.get()) else {
         let lone = text(field, value)?;
         return Ok(lone.map(|lone| if lone.is_empty() { vec![] } else { vec![lone] }));

@@ -89,7 +89,8 @@ impl Jobs {
         match outcome {
             Ok(result) => store::jobs::finish(db, &lease, Status::Done, &result).await?,
             Err(failure) => {
-                store::jobs::finish(db, &lease, Status::Failed, &json!(failure).to_string()).await?
+                store::jobs::finish(db, &lease, Status::Failed, &json!(failure).to_string())
+                    .await?;
             }
         }
         store::jobs::forget_finished(db, KEPT_FOR).await?;

@@ -35,7 +35,8 @@ const SETTINGS: [&str; 7] = [
     "listen_addresses=",
     "fsync=on",
     "shared_buffers=256MB",
-    "wal_buffers=32MB",
+    // Small, so that an upload's log is written while it is still computing, not at its commit.
+    "wal_buffers=4MB",
     "max_wal_size=2GB",
     "max_connections=200",
     // Our queries are too short to repay compiling them.

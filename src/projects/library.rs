@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Project, Settings, modules::Modules};
 use crate::{
     case::CaseNumber,
-    cluster::{ClusterId, Index, Placement},
+    cluster::{ClusterId, Index, Placement, Reading},
     store::{
         cases::{StoredCase, Version},
         commit::{Change, ClusterUpdate, Kind},
@@ -91,8 +91,13 @@ impl Library {
 
     /// Places new versions. Those of new cases must continue the numbering, in order.
     pub fn apply(&mut self, versions: &[Version]) -> Vec<Placement> {
+        self.apply_read(versions, self.index.reader().read(versions, |version| &version.case.text))
+    }
+
+    /// As `apply`, for versions that the index's reader has already read.
+    pub fn apply_read(&mut self, versions: &[Version], reading: Reading) -> Vec<Placement> {
         let arrivals: Vec<_> = versions.iter().map(Version::arrival).collect();
-        let placements = self.index.place(&arrivals);
+        let placements = self.index.place_read(&arrivals, reading);
         self.numbers.reserve(versions.len());
         let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
         for (version, placement) in versions.iter().zip(&placements) {

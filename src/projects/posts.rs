@@ -24,8 +24,8 @@ use super::{
     upload::store_locked,
 };
 use crate::{
-    cluster::Placement,
-    import::Input,
+    cluster::{Placement, Reader, Reading},
+    import::{Content, Input},
     store::{
         cases::Version,
         commit::{self, Kind},
@@ -49,11 +49,15 @@ struct Queue {
     waiting: VecDeque<Post>,
     /// Whether a task is on its way to store them.
     is_attended: bool,
+    /// The library's, as of the last turn.
+    reader: Option<Arc<Reader>>,
 }
 
 #[derive(Debug)]
 struct Post {
     inputs: Vec<Input>,
+    /// A lone case is read by its own request's task, which keeps that work out of the turn.
+    reading: Option<(Arc<Reader>, Reading)>,
     reply: oneshot::Sender<Result<Report, Error>>,
 }
 
@@ -68,10 +72,18 @@ pub(super) async fn store(
     slot: Arc<Slot>,
     inputs: Vec<Input>,
 ) -> Result<Report, Error> {
+    let reader = slot.posts.queue().reader.clone();
+    let reading = match (&inputs[..], reader) {
+        ([Input { content: Content::Case(case), .. }], Some(reader)) => {
+            let reading = reader.read(&[case.text()], |text| text);
+            Some((reader, reading))
+        }
+        _ => None,
+    };
     let (reply, report) = oneshot::channel();
     let was_attended = {
         let mut queue = slot.posts.queue();
-        queue.waiting.push_back(Post { inputs, reply });
+        queue.waiting.push_back(Post { inputs, reading, reply });
         mem::replace(&mut queue.is_attended, true)
     };
     if was_attended {
@@ -100,6 +112,7 @@ async fn take_turn(projects: &Projects, mut turn: Turn) {
     let slot = turn.slot.clone();
     let mut unstored = Batch::default();
     if let Some(library) = turn.as_mut().filter(|library| library.uncommitted().is_empty()) {
+        slot.posts.queue().reader = Some(library.index().reader().clone());
         while unstored.plan_one(library, &slot.posts) {}
         if !unstored.new_cases.is_empty() {
             match append(projects, library, &slot.posts, &mut unstored).await {
@@ -199,11 +212,16 @@ impl Batch {
             self.posts.len() < POSTS_PER_COMMIT
                 && plan::known_cases(library, &post.inputs).is_empty()
         };
-        let Some(post) = posts.queue().waiting.pop_front_if(fits) else {
+        let Some(mut post) = posts.queue().waiting.pop_front_if(fits) else {
             return false;
         };
         let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
-        let placements = library.apply(&plan.versions);
+        let placements = match (post.reading.take(), &plan.versions[..]) {
+            (Some((reader, reading)), [_]) if Arc::ptr_eq(&reader, library.index().reader()) => {
+                library.apply_read(&plan.versions, reading)
+            }
+            _ => library.apply(&plan.versions),
+        };
         self.new_cases.extend(plan.versions.into_iter().zip(placements));
         self.reports.push(draft.finish(library));
         self.posts.push(post);
@@ -216,7 +234,7 @@ fn answer(posts: Vec<Post>, reports: Result<Vec<Report>, Error>) {
     let replies = posts.into_iter().map(|post| post.reply);
     match reports {
         Ok(reports) => {
-            replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report))))
+            replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report))));
         }
         Err(error) => replies.for_each(|reply| drop(reply.send(Err(error.clone())))),
     }

@@ -19,7 +19,8 @@ static SIMPLIFIED: LazyLock<Vec<char>> = LazyLock::new(|| {
     HAN.filter_map(char::from_u32)
         .map(|han| {
             let converted = converter.convert(han.encode_utf8(&mut [0; 4]));
-            let simplified = converted.chars().next().unwrap_or(han);
+            // A few map to rarer forms with longer encodings, which would shift every offset.
+            let simplified = converted.chars().next().filter(|&to| is_han(to)).unwrap_or(han);
             let variant = variants.iter().find(|pair| pair[0] == simplified);
             variant.map_or(simplified, |pair| pair[1])
         })
@@ -103,7 +104,10 @@ impl Folded {
     fn push_plain(&mut self, source: &str, range: Range<usize>) {
         for (offset, character) in source[range.clone()].char_indices() {
             let start = range.start + offset;
-            self.push([character], start..start + character.len_utf8());
+            match fold_in_place(character) {
+                Some(folded) => self.text.push(folded),
+                None => self.push([character], start..start + character.len_utf8()),
+            }
         }
     }
 
@@ -111,8 +115,6 @@ impl Folded {
         let start = self.text.len();
         for character in characters {
             match character {
-                _ if character.is_ascii() => self.text.push(character.to_ascii_lowercase()),
-                _ if is_han(character) => self.text.push(simplified(character)),
                 // Circled and dotted numerals only ever number steps.
                 '\u{2460}'..='\u{249B}' | '\u{2776}'..='\u{2793}' => self.text.push('\n'),
                 // Invisible characters that come along with pasted text.
@@ -127,6 +129,15 @@ impl Folded {
         if folded.len() != source.len() || self.text[start..].chars().nth(1).is_some() {
             self.edits.push(Edit { folded, source });
         }
+    }
+}
+
+/// Folds the common characters, which keep their length.
+fn fold_in_place(character: char) -> Option<char> {
+    match character {
+        _ if character.is_ascii() => Some(character.to_ascii_lowercase()),
+        _ if is_han(character) => Some(simplified(character)),
+        _ => None,
     }
 }
 

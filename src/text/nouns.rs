@@ -24,14 +24,16 @@ use PartOfSpeech::{Noun, Other, Verb};
 
 /// The part of speech of each token. Punctuation ends a clause, and no repair reaches across it.
 pub fn tag(tokens: &[Token]) -> Vec<PartOfSpeech> {
-    let mut tags: Vec<_> = tokens.iter().map(dictionary_tag).collect();
-    let is_sure = |at: usize| SURE_VERBS.contains(tokens[at].folded);
-    for at in 1..tokens.len() {
-        if tags[at] == Verb && is_sure(at - 1) && !is_sure(at) {
-            tags[at] = Noun;
+    let mut follows_sure_verb = false;
+    let repaired = tokens.iter().map(|token| {
+        let is_sure = SURE_VERBS.contains(token.folded);
+        let is_object = std::mem::replace(&mut follows_sure_verb, is_sure) && !is_sure;
+        match dictionary_tag(token) {
+            Verb if is_object => Noun,
+            tag => tag,
         }
-    }
-    tags
+    });
+    repaired.collect()
 }
 
 fn dictionary_tag(token: &Token) -> PartOfSpeech {

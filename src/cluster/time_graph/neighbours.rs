@@ -24,7 +24,11 @@ impl Neighbours {
         let links = (LINKS * (cases.len() as f32 / 1000.0).min(1.0).powf(0.3)) as usize;
         let budget = (UPLOAD_BUDGET / cases.len()).clamp(*BUDGET.start(), *BUDGET.end());
         let postings = Postings::new(cases, words);
-        let start = || Search { products: Accumulator::new(cases.len()), found: Vec::new() };
+        let start = || Search {
+            products: Accumulator::new(cases.len()),
+            found: Vec::new(),
+            uses: Vec::new(),
+        };
         let search = |search: &mut Search, case| search.nearest(&postings, case, budget, links);
         let cases = (0..cases.len()).into_par_iter().with_min_len(CASES_PER_TASK);
         Self(cases.map_init(start, search).collect())
@@ -64,9 +68,7 @@ impl Postings {
                 list.push((case, weight));
                 Use { term: feature.term, at: list.len() as u32 - 1, weight }
             });
-            let mut uses: Box<[Use]> = uses.collect();
-            uses.sort_by_key(|used| std::cmp::Reverse(used.weight.to_bits()));
-            uses
+            uses.collect()
         });
         Self { by_case: by_case.collect(), by_term }
     }
@@ -76,6 +78,7 @@ struct Search {
     products: Accumulator,
     /// A product's bits above its case, since positive floats order as their bits do.
     found: Vec<u64>,
+    uses: Vec<Use>,
 }
 
 impl Search {
@@ -87,7 +90,10 @@ impl Search {
         links: usize,
     ) -> Box<[Link]> {
         let mut left = budget;
-        for used in &postings.by_case[case] {
+        self.uses.clear();
+        self.uses.extend(&postings.by_case[case]);
+        self.uses.sort_by_key(|used| std::cmp::Reverse(used.weight.to_bits()));
+        for used in &self.uses {
             let list = &postings.by_term[used.term as usize];
             let count = list.len().min(budget / TERM_PARTS).min(left);
             let start = (used.at as usize).saturating_sub(count / 2).min(list.len() - count);

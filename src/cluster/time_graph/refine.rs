@@ -18,6 +18,8 @@ const SIZE_EXPONENT: f32 = 0.1;
 /// this far before and after it.
 const OTHER_OPTIONS: usize = 4;
 const REACH: usize = 3;
+/// A community with a smaller share of the case's links is not worth weighing.
+const LEAST_LINKS: f32 = 0.1;
 const CASES_PER_TASK: usize = 512;
 
 #[derive(Clone, Copy)]
@@ -86,7 +88,10 @@ fn nearby_communities(
     scratch.extend(
         neighbours.of(case).iter().map(|&(other, weight)| (communities[other as usize], weight)),
     );
-    let mut others: Vec<_> = scratch.drain().filter(|&(community, _)| community != own).collect();
+    let mut others: Vec<_> = scratch
+        .drain()
+        .filter(|&(community, weight)| community != own && weight >= LEAST_LINKS)
+        .collect();
     others.sort_by(|a, b| b.1.total_cmp(&a.1));
     std::iter::once(own)
         .chain(others.into_iter().take(OTHER_OPTIONS).map(|(community, _)| community))

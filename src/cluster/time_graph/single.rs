@@ -45,10 +45,11 @@ pub(super) fn choose(
 
     let project_size = (index.cases() as f32 + 20.0) / 1000.0;
     let bar = BAR * project_size.powf(BAR_EXPONENT) * (RECENCY_BAR * recency).exp();
-    let greatest_lift = (recency * RECENCY.iter().sum::<f32>()).exp();
     let cosines = index.centroids.cosines(&entry.bag, &index.words, scratch);
-    let pulls = cosines.filter(|(_, cosine)| (cosine + LEAST_FIT) * greatest_lift > bar).map(
-        |(cluster, cosine)| {
+    let is_recent = |cluster| recent.iter().any(|&(recent, _)| recent == cluster);
+    let pulls = cosines
+        .filter(|&(cluster, cosine)| cosine + LEAST_FIT > bar || is_recent(cluster))
+        .map(|(cluster, cosine)| {
             let lifts = recent.iter().filter(|(recent, _)| *recent == cluster);
             let time_factor = (recency * lifts.map(|(_, lift)| lift).sum::<f32>()).exp();
             let breadth =
@@ -56,8 +57,7 @@ pub(super) fn choose(
             let placement =
                 Placement { cluster, basis: Basis::Nearest, score: cosine, time_factor };
             ((cosine + LEAST_FIT) * time_factor * breadth, placement)
-        },
-    );
+        });
     let strongest = pulls.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cluster.cmp(&a.1.cluster)));
     strongest.filter(|&(pull, _)| pull > bar).map(|(_, placement)| placement)
 }

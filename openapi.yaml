@@ -1,0 +1,1714 @@
+openapi: 3.1.0
+info:
+  title: testsift
+  description: Clusters software test cases as they are written. Bodies are JSON under any content type. Times are RFC 3339 in UTC. Every error is an RFC 9457 problem with a stable `code`.
+  license:
+    name: MIT
+    identifier: MIT
+  version: 0.1.0
+paths:
+  /healthz:
+    get:
+      tags:
+      - service
+      summary: Check that the service is up
+      operationId: health
+      responses:
+        '200':
+          description: Requests can be served
+          content:
+            application/json:
+              schema:
+                type: object
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /v1/experiments:
+    post:
+      tags:
+      - experiments
+      summary: Compare the algorithms on labelled cases
+      description: |-
+        The body is cases as in an upload, each with a `label` or a `module`. Nothing is stored in any
+        project. The job's result is an `ExperimentReport`.
+      operationId: experiment_on_cases
+      parameters:
+      - name: algorithms
+        in: query
+        description: Separated by commas. By default all four.
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: '#/components/schemas/Algorithm'
+        style: form
+        explode: false
+      - name: first_share
+        in: query
+        description: The share of the cases, oldest first, that comes in one upload. By default the paper's 800 of 1080.
+        required: false
+        schema:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+      - name: later_uploads
+        in: query
+        description: How many uploads the rest is split into. By default the paper's 7.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 1
+      - name: thresholds
+        in: query
+        description: Separated by commas, and tried with each algorithm that has a threshold. By default 0.1 to 0.9.
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            format: double
+        style: form
+        explode: false
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Cases'
+          application/x-ndjson:
+            schema:
+              type: string
+        required: true
+      responses:
+        '202':
+          description: The job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/jobs/{job}:
+    get:
+      tags:
+      - jobs
+      summary: Get a job
+      operationId: get_job
+      parameters:
+      - name: job
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - jobs
+      summary: Cancel a job
+      description: A queued job fails at once and a running one soon after, except that an upload is never cut short.
+      operationId: cancel_job
+      parameters:
+      - name: job
+        in: path
+        required: true
+        schema:
+          type: string
+      responses:
+        '200':
+          description: The job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects:
+    get:
+      tags:
+      - projects
+      summary: List the projects, by name
+      operationId: list_projects
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Project'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}:
+    get:
+      tags:
+      - projects
+      summary: Get a project
+      operationId: get_project
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - projects
+      summary: Create a project, or replace its settings
+      description: Stored cases keep their clusters; the new settings place the cases that come later.
+      operationId: put_project
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Settings'
+        required: true
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        '201':
+          description: The new project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - projects
+      summary: Delete a project, with its cases and their history
+      operationId: delete_project
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      responses:
+        '204':
+          description: Deleted
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - projects
+      summary: Change some of a project's settings
+      description: '`null` restores a setting''s default.'
+      operationId: patch_project
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Settings'
+        required: true
+      responses:
+        '200':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases:
+    get:
+      tags:
+      - cases
+      summary: List cases
+      description: Cases come upload by upload, and by `created_at` within an upload.
+      operationId: list_cases
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+      - name: module
+        in: query
+        description: This module, and those below it after a `/`.
+        required: false
+        schema:
+          type: string
+      - name: created_from
+        in: query
+        description: Created at or after this time.
+        required: false
+        schema:
+          type: string
+      - name: created_before
+        in: query
+        required: false
+        schema:
+          type: string
+      - name: q
+        in: query
+        description: Text that the title, precondition, a step or an expected result contains. A to Z match in either case.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Case'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - cases
+      summary: Post cases, and learn their clusters
+      description: |-
+        The body is one case, an array of cases, or one case a line. A bad case is rejected in its result
+        and the others are stored; if all are rejected the answer is a 422 that carries the report.
+        The project is created if need be. Sending the same upload again changes nothing.
+      operationId: post_cases
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: dry_run
+        in: query
+        description: Answer as usual, but store nothing.
+        required: false
+        schema:
+          type: boolean
+      - name: source
+        in: query
+        description: Put `source:` before each id, to keep apart systems that count alike.
+        required: false
+        schema:
+          type: string
+      - name: Prefer
+        in: header
+        description: '`respond-async` turns the upload into a job'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Cases'
+          application/x-ndjson:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: The cases are committed
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UploadReport'
+        '202':
+          description: A job whose result will be the report
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases/{case}:
+    get:
+      tags:
+      - cases
+      summary: Get a case
+      operationId: get_case
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      responses:
+        '200':
+          description: The case, as it was sent
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - cases
+      summary: Delete a case
+      description: Its history stays, and posting it again brings it back.
+      operationId: delete_case
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      responses:
+        '204':
+          description: Deleted
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases/{case}/history:
+    get:
+      tags:
+      - cases
+      summary: List a case's versions, newest first
+      operationId: list_versions
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Case'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases/{case}/why:
+    get:
+      tags:
+      - cases
+      summary: Say why a case is in its cluster
+      operationId: explain_case
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      responses:
+        '200':
+          description: The reasons
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Explanation'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/clusters:
+    get:
+      tags:
+      - clusters
+      summary: List the clusters that have cases
+      operationId: list_clusters
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: sort
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/ClusterOrder'
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/clusters/{cluster}:
+    get:
+      tags:
+      - clusters
+      summary: Get a cluster
+      description: One that has lost all its cases still answers, with a size of 0.
+      operationId: get_cluster
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: path
+        required: true
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+        example: 1
+      responses:
+        '200':
+          description: The cluster
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/experiments:
+    post:
+      tags:
+      - experiments
+      summary: Compare the algorithms on a project's cases, with their modules as labels
+      description: |-
+        Cases without a module are left out, and the project does not change. The job's result is an
+        `ExperimentReport`.
+      operationId: experiment_on_project
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: algorithms
+        in: query
+        description: Separated by commas. By default all four.
+        required: false
+        schema:
+          type: array
+          items:
+            $ref: '#/components/schemas/Algorithm'
+        style: form
+        explode: false
+      - name: first_share
+        in: query
+        description: The share of the cases, oldest first, that comes in one upload. By default the paper's 800 of 1080.
+        required: false
+        schema:
+          type: number
+          format: double
+          maximum: 1
+          minimum: 0
+      - name: later_uploads
+        in: query
+        description: How many uploads the rest is split into. By default the paper's 7.
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 1
+      - name: thresholds
+        in: query
+        description: Separated by commas, and tried with each algorithm that has a threshold. By default 0.1 to 0.9.
+        required: false
+        schema:
+          type: array
+          items:
+            type: number
+            format: double
+        style: form
+        explode: false
+      responses:
+        '202':
+          description: The job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/summary:
+    get:
+      tags:
+      - projects
+      summary: Get a project's counts and its growth over time
+      operationId: get_summary
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: period
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Period'
+      responses:
+        '200':
+          description: The summary
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/tokens:
+    post:
+      tags:
+      - projects
+      summary: See how the project splits a text into words
+      operationId: split_text
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Sample'
+        required: true
+      responses:
+        '200':
+          description: The tokens, in order
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tokens'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+components:
+  schemas:
+    Agreement:
+      allOf:
+      - $ref: '#/components/schemas/Scores'
+        description: Each label against the cluster that matches it best, averaged by the labels' sizes.
+      - type: object
+        required:
+        - clusters
+        - b_cubed
+        - ari
+        - nmi
+        properties:
+          clusters:
+            type: integer
+            minimum: 0
+          b_cubed:
+            $ref: '#/components/schemas/Scores'
+            description: |-
+              For each case, how much of its cluster has its label and how much of its label is in its
+              cluster, averaged over cases.
+          ari:
+            type: number
+            format: double
+            description: 'The adjusted Rand index: 0 by chance, 1 at best.'
+          nmi:
+            type: number
+            format: double
+            description: Mutual information over the mean of the two entropies.
+    Algorithm:
+      type: string
+      enum:
+      - time-graph
+      - t-single-pass
+      - single-pass
+      - k-means
+    Basis:
+      type: string
+      description: How a case came to its cluster.
+      enum:
+      - founded
+      - nearest
+      - grouped
+      - twin
+    Case:
+      allOf:
+      - $ref: '#/components/schemas/CaseContent'
+      - type: object
+        required:
+        - id
+        - cluster
+        - score
+        - revision
+        - uploaded_at
+        properties:
+          id:
+            type: string
+          cluster:
+            oneOf:
+            - $ref: '#/components/schemas/ClusterId'
+              description: Null only for a deleted version in a history.
+            - type: 'null'
+          score:
+            type:
+            - number
+            - 'null'
+            format: float
+            description: How alike the case and its cluster were when it was placed, from 0 to 1.
+          revision:
+            type: integer
+            format: int32
+            description: Counts the case's versions from 1.
+            minimum: 0
+          uploaded_at:
+            type: string
+            format: date-time
+            description: When this version arrived.
+          deleted_at:
+            type:
+            - string
+            - 'null'
+            format: date-time
+    CaseContent:
+      allOf:
+      - $ref: '#/components/schemas/CaseText'
+      - type: object
+        required:
+        - module
+        - created_at
+        - updated_at
+        - extra
+        properties:
+          module:
+            type: string
+          created_at:
+            type: string
+            format: date-time
+            description: As sent, or else the time of arrival.
+          updated_at:
+            type:
+            - string
+            - 'null'
+            format: date-time
+            description: The latest that was sent. Writes from before it are ignored.
+          extra:
+            type: object
+            description: The fields that testsift does not know.
+      description: One version of a case.
+    CaseText:
+      type: object
+      description: What a case says.
+      required:
+      - title
+      - precondition
+      - steps
+      - expected
+      properties:
+        title:
+          type: string
+        precondition:
+          type: string
+        steps:
+          type: array
+          items:
+            type: string
+        expected:
+          type: array
+          items:
+            type: string
+          description: '`expected[i]` belongs to `steps[i]` where the source pairs them.'
+    Cases:
+      oneOf:
+      - $ref: '#/components/schemas/NewCase'
+      - type: array
+        items:
+          $ref: '#/components/schemas/NewCase'
+    Cluster:
+      type: object
+      required:
+      - id
+      - name
+      - size
+      - keywords
+      - typical_cases
+      - modules
+      - first_at
+      - last_at
+      properties:
+        id:
+          $ref: '#/components/schemas/ClusterId'
+        name:
+          type: string
+          description: Made of its most distinctive words. It may change as the cluster does.
+        size:
+          type: integer
+          format: int32
+          minimum: 0
+        keywords:
+          type: array
+          items:
+            type: string
+        typical_cases:
+          type: array
+          items:
+            $ref: '#/components/schemas/TypicalCase'
+          description: The cases nearest to its centre.
+        modules:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModuleCount'
+          description: The ten modules that most of its cases are filed under.
+        first_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The earliest `created_at` of its cases.
+        last_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+    ClusterId:
+      type: integer
+      format: int32
+      description: Counts from 1 within a project, and is never given to another cluster.
+      minimum: 0
+    ClusterOrder:
+      type: string
+      enum:
+      - size
+      - recent
+    ClusterSettings:
+      type: object
+      properties:
+        algorithm:
+          $ref: '#/components/schemas/Algorithm'
+          default: time-graph
+        threshold:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: |-
+            The score above which a case joins a cluster: by default 0.5 for `t-single-pass` and 0.25
+            for `single-pass`. The other algorithms have none.
+          default: null
+          maximum: 1
+          minimum: 0
+        k:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: 'How many clusters `k-means` makes: by default the square root of half the cases.'
+          default: null
+          maximum: 1000
+          minimum: 1
+        window_seconds:
+          type: integer
+          format: int32
+          description: 'For `t-single-pass`: posts this close together count as one upload.'
+          default: 600
+          minimum: 0
+        terms:
+          type: array
+          items:
+            type: string
+          description: Words to keep whole, such as product names.
+          default: []
+        stop_words:
+          type: array
+          items:
+            type: string
+          description: Words to ignore.
+          default: []
+    Cursor:
+      type: string
+      description: The `next` of the page before.
+    ExperimentOutcome:
+      allOf:
+      - $ref: '#/components/schemas/Agreement'
+      - type: object
+        required:
+        - algorithm
+        properties:
+          algorithm:
+            $ref: '#/components/schemas/Algorithm'
+          threshold:
+            type:
+            - number
+            - 'null'
+            format: double
+            description: Given in the sweep only.
+    ExperimentReport:
+      type: object
+      required:
+      - cases
+      - labels
+      - algorithms
+      - sweep
+      properties:
+        cases:
+          type: integer
+          minimum: 0
+        labels:
+          type: integer
+          minimum: 0
+        algorithms:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExperimentOutcome'
+          description: Each algorithm with its defaults, except that `k-means` is told the number of labels.
+        sweep:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExperimentOutcome'
+    Explanation:
+      type: object
+      required:
+      - cluster
+      - basis
+      - score
+      - time_factor
+      - shared_words
+      properties:
+        cluster:
+          $ref: '#/components/schemas/ClusterId'
+        basis:
+          $ref: '#/components/schemas/Basis'
+        score:
+          type: number
+          format: float
+          description: How alike the case and the cluster were when it was placed, from 0 to 1.
+        time_factor:
+          type: number
+          format: float
+          description: What time multiplied the cluster's pull by; 1 where it played no part.
+        shared_words:
+          type: array
+          items:
+            $ref: '#/components/schemas/SharedWord'
+          description: What it shares with the cluster's other cases now, strongest first.
+    Growth:
+      type: object
+      description: A period in which cases were created.
+      required:
+      - start
+      - new_cases
+      - new_clusters
+      - cases
+      - clusters
+      properties:
+        start:
+          type: string
+          format: date
+          description: Its first day, in the project's time zone.
+        new_cases:
+          type: integer
+          format: int64
+        new_clusters:
+          type: integer
+          format: int64
+          description: Clusters whose first case is from this period.
+        cases:
+          type: integer
+          format: int64
+          description: Up to the end of the period.
+        clusters:
+          type: integer
+          format: int64
+    Job:
+      type: object
+      required:
+      - id
+      - status
+      - progress
+      - created_at
+      - finished_at
+      properties:
+        id:
+          type: string
+        status:
+          $ref: '#/components/schemas/JobStatus'
+        progress:
+          type: number
+          format: float
+          description: From 0 to 1.
+        result:
+          type:
+          - object
+          - 'null'
+          description: Once it is done.
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/JobError'
+            description: Once it has failed. A cancelled job fails with the code `cancelled`.
+          - type: 'null'
+        created_at:
+          type: string
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+    JobError:
+      type: object
+      description: Why a job failed.
+      required:
+      - code
+      - detail
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+    JobStatus:
+      type: string
+      enum:
+      - queued
+      - running
+      - done
+      - failed
+    Limit:
+      type: integer
+      format: int32
+      description: How many items a page has at most.
+      default: 100
+      maximum: 1000
+      minimum: 1
+    List_Case:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/CaseContent'
+            - type: object
+              required:
+              - id
+              - cluster
+              - score
+              - revision
+              - uploaded_at
+              properties:
+                id:
+                  type: string
+                cluster:
+                  oneOf:
+                  - $ref: '#/components/schemas/ClusterId'
+                    description: Null only for a deleted version in a history.
+                  - type: 'null'
+                score:
+                  type:
+                  - number
+                  - 'null'
+                  format: float
+                  description: How alike the case and its cluster were when it was placed, from 0 to 1.
+                revision:
+                  type: integer
+                  format: int32
+                  description: Counts the case's versions from 1.
+                  minimum: 0
+                uploaded_at:
+                  type: string
+                  format: date-time
+                  description: When this version arrived.
+                deleted_at:
+                  type:
+                  - string
+                  - 'null'
+                  format: date-time
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_Cluster:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - id
+            - name
+            - size
+            - keywords
+            - typical_cases
+            - modules
+            - first_at
+            - last_at
+            properties:
+              id:
+                $ref: '#/components/schemas/ClusterId'
+              name:
+                type: string
+                description: Made of its most distinctive words. It may change as the cluster does.
+              size:
+                type: integer
+                format: int32
+                minimum: 0
+              keywords:
+                type: array
+                items:
+                  type: string
+              typical_cases:
+                type: array
+                items:
+                  $ref: '#/components/schemas/TypicalCase'
+                description: The cases nearest to its centre.
+              modules:
+                type: array
+                items:
+                  $ref: '#/components/schemas/ModuleCount'
+                description: The ten modules that most of its cases are filed under.
+              first_at:
+                type:
+                - string
+                - 'null'
+                format: date-time
+                description: The earliest `created_at` of its cases.
+              last_at:
+                type:
+                - string
+                - 'null'
+                format: date-time
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_Project:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/Settings'
+            - type: object
+              required:
+              - name
+              - cases
+              - clusters
+              - created_at
+              - updated_at
+              properties:
+                name:
+                  type: string
+                cases:
+                  type: integer
+                  format: int32
+                  minimum: 0
+                clusters:
+                  type: integer
+                  format: int32
+                  minimum: 0
+                created_at:
+                  type: string
+                  format: date-time
+                updated_at:
+                  type: string
+                  format: date-time
+                  description: When it was last written to.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    ModuleCount:
+      type: object
+      required:
+      - name
+      - cases
+      properties:
+        name:
+          type: string
+        cases:
+          type: integer
+          format: int32
+          minimum: 0
+    NewCase:
+      type: object
+      description: |-
+        Every field is optional, as long as the case has some text. An absent or null field keeps its
+        stored value, and an empty one clears it. Other fields are kept under `extra`.
+      properties:
+        id:
+          oneOf:
+          - $ref: '#/components/schemas/TextOrNumber'
+            description: At most 512 bytes. Without one, the case gets an id made from its content.
+          - type: 'null'
+        title:
+          type:
+          - string
+          - 'null'
+        precondition:
+          type:
+          - string
+          - 'null'
+        steps:
+          oneOf:
+          - $ref: '#/components/schemas/Steps'
+          - type: 'null'
+        expected:
+          oneOf:
+          - $ref: '#/components/schemas/Texts'
+          - type: 'null'
+        module:
+          type:
+          - string
+          - 'null'
+        created_at:
+          oneOf:
+          - $ref: '#/components/schemas/TextOrNumber'
+            description: RFC 3339, a date and time with the year first, or Unix seconds or milliseconds.
+          - type: 'null'
+        updated_at:
+          oneOf:
+          - $ref: '#/components/schemas/TextOrNumber'
+            description: A write older than the stored version or deletion is ignored.
+          - type: 'null'
+      examples:
+      - id: TC-1
+        title: 相机冷启动时间
+        steps:
+        - 点击相机图标
+        expected:
+        - 1.5秒内显示取景画面
+    PartOfSpeech:
+      type: string
+      enum:
+      - noun
+      - verb
+      - other
+    Period:
+      type: string
+      enum:
+      - day
+      - week
+      - month
+    Problem:
+      type: object
+      required:
+      - type
+      - title
+      - status
+      - code
+      - detail
+      properties:
+        type:
+          type: string
+          description: Always `about:blank`.
+        title:
+          type: string
+        status:
+          type: integer
+          format: int32
+          minimum: 0
+        code:
+          type: string
+          description: Stable, for programs.
+        detail:
+          type: string
+          description: What is wrong and what to do, for people.
+    Project:
+      allOf:
+      - $ref: '#/components/schemas/Settings'
+      - type: object
+        required:
+        - name
+        - cases
+        - clusters
+        - created_at
+        - updated_at
+        properties:
+          name:
+            type: string
+          cases:
+            type: integer
+            format: int32
+            minimum: 0
+          clusters:
+            type: integer
+            format: int32
+            minimum: 0
+          created_at:
+            type: string
+            format: date-time
+          updated_at:
+            type: string
+            format: date-time
+            description: When it was last written to.
+    Rejection:
+      type: object
+      required:
+      - code
+      - detail
+      - position
+      - line
+      properties:
+        code:
+          type: string
+        detail:
+          type: string
+        position:
+          type: integer
+          description: Which input it is, from 1.
+          minimum: 0
+        line:
+          type: integer
+          minimum: 0
+    Sample:
+      type: object
+      required:
+      - text
+      properties:
+        text:
+          type: string
+          example: 1. 长按WiFi图标1.5秒
+      additionalProperties: false
+    Scores:
+      type: object
+      required:
+      - precision
+      - recall
+      - f1
+      properties:
+        precision:
+          type: number
+          format: double
+        recall:
+          type: number
+          format: double
+        f1:
+          type: number
+          format: double
+    Settings:
+      allOf:
+      - $ref: '#/components/schemas/ClusterSettings'
+        default:
+          algorithm: time-graph
+          threshold: null
+          k: null
+          window_seconds: 600
+          terms: []
+          stop_words: []
+      - type: object
+        properties:
+          timezone:
+            type: string
+            description: The zone of incoming times that have none, such as `Asia/Shanghai`.
+            default: UTC
+    SharedWord:
+      type: object
+      required:
+      - word
+      - cases
+      - share
+      properties:
+        word:
+          type: string
+        cases:
+          type: integer
+          format: int32
+          description: How many of the cluster's other cases have it.
+          minimum: 0
+        share:
+          type: number
+          format: float
+          description: Its share of the likeness between the case and them.
+    Step:
+      oneOf:
+      - type: string
+      - type: object
+        required:
+        - action
+        properties:
+          action:
+            type: string
+          expected:
+            type:
+            - string
+            - 'null'
+    Steps:
+      oneOf:
+      - type: string
+      - type: array
+        items:
+          $ref: '#/components/schemas/Step'
+    Summary:
+      type: object
+      required:
+      - cases
+      - clusters
+      - growth
+      properties:
+        cases:
+          type: integer
+          format: int32
+          minimum: 0
+        clusters:
+          type: integer
+          format: int32
+          minimum: 0
+        growth:
+          type: array
+          items:
+            $ref: '#/components/schemas/Growth'
+          description: By the cases' `created_at`, oldest first. Periods without cases are left out.
+    TextOrNumber:
+      oneOf:
+      - type: string
+      - type: number
+        format: double
+    Texts:
+      oneOf:
+      - type: string
+      - type: array
+        items:
+          type: string
+    Token:
+      type: object
+      required:
+      - text
+      - folded
+      - kind
+      - part_of_speech
+      properties:
+        text:
+          type: string
+          description: As written.
+        folded:
+          type: string
+          description: As clustering sees it.
+        kind:
+          $ref: '#/components/schemas/TokenKind'
+        part_of_speech:
+          $ref: '#/components/schemas/PartOfSpeech'
+    TokenKind:
+      type: string
+      enum:
+      - word
+      - term
+      - stop_word
+      - number
+      - symbol
+    Tokens:
+      type: object
+      required:
+      - tokens
+      properties:
+        tokens:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+    TypicalCase:
+      type: object
+      required:
+      - id
+      - title
+      properties:
+        id:
+          type: string
+        title:
+          type: string
+    UploadReport:
+      type: object
+      required:
+      - created
+      - updated
+      - unchanged
+      - rejected
+      - stale
+      - new_clusters
+      - new_project
+      - dry_run
+      - unknown_fields
+      - results
+      properties:
+        created:
+          type: integer
+          minimum: 0
+        updated:
+          type: integer
+          minimum: 0
+        unchanged:
+          type: integer
+          minimum: 0
+        rejected:
+          type: integer
+          minimum: 0
+        stale:
+          type: integer
+          description: How many of the unchanged were ignored for being older than what is stored.
+          minimum: 0
+        new_clusters:
+          type: integer
+          minimum: 0
+        new_project:
+          type: boolean
+          description: Whether this upload created the project. If that is a surprise, check the project's name.
+        dry_run:
+          type: boolean
+        unknown_fields:
+          type: array
+          items:
+            type: string
+          description: Fields that testsift does not know, and keeps under each case's `extra`.
+          uniqueItems: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/UploadResult'
+          description: One for each input, in order.
+    UploadResult:
+      type: object
+      required:
+      - id
+      - status
+      - cluster
+      - score
+      - new_cluster
+      properties:
+        id:
+          type:
+          - string
+          - 'null'
+        status:
+          $ref: '#/components/schemas/UploadStatus'
+        cluster:
+          oneOf:
+          - $ref: '#/components/schemas/ClusterId'
+            description: Null for a rejected input, and for a stale one whose case is deleted.
+          - type: 'null'
+        score:
+          type:
+          - number
+          - 'null'
+          format: float
+          description: How alike the case and its cluster were when it was placed, from 0 to 1.
+        new_cluster:
+          type: boolean
+          description: Whether this upload made the cluster.
+        stale:
+          type: boolean
+          description: Its `updated_at` is older than the stored version or deletion, so it was ignored.
+        error:
+          oneOf:
+          - $ref: '#/components/schemas/Rejection'
+          - type: 'null'
+    UploadStatus:
+      type: string
+      enum:
+      - created
+      - updated
+      - unchanged
+      - rejected
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+security:
+- {}
+- key: []

@@ -1,0 +1,14 @@
+//! The service from outside, on a real PostgreSQL.
+
+mod access;
+mod cache;
+mod cases;
+mod clusters;
+mod docs;
+mod jobs;
+mod private_postgres;
+mod problems;
+mod process;
+mod projects;
+mod support;
+mod uploads;
