@@ -978,7 +978,7 @@ components:
           - 'null'
           format: double
           description: |-
-            The score above which a case joins a cluster: by default 0.5 for `t-single-pass` and 0.25
+            The score above which a case joins a cluster: by default 0.5 for `t-single-pass` and 0.15
             for `single-pass`. The other algorithms have none.
           default: null
           maximum: 1
