@@ -566,6 +566,51 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/changes:
+    get:
+      tags:
+      - projects
+      summary: Follow a project's changes
+      description: They come in the order of their commits, and a cursor neither misses nor repeats one.
+      operationId: list_changes
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: limit
+        in: query
+        description: How many cases a page names at most. A change without cases counts as one.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      - name: from_now
+        in: query
+        description: Without a cursor, start from the present and not from the project's beginning.
+        required: false
+        schema:
+          type: boolean
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Feed'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/clusters:
     get:
       tags:
@@ -613,7 +658,9 @@ paths:
       tags:
       - clusters
       summary: Get a cluster
-      description: One that has lost all its cases still answers, with a size of 0.
+      description: |-
+        A merged cluster's id gives the cluster that it was merged into. One that has lost all its cases
+        still answers, with a size of 0.
       operationId: get_cluster
       parameters:
       - name: project
@@ -631,6 +678,159 @@ paths:
       responses:
         '200':
           description: The cluster
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    patch:
+      tags:
+      - clusters
+      summary: Name a cluster
+      operationId: rename_cluster
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: path
+        required: true
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+        example: 1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Renaming'
+        required: true
+      responses:
+        '200':
+          description: The cluster
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/clusters/{cluster}/cases:
+    post:
+      tags:
+      - clusters
+      summary: Move cases into this cluster
+      description: They stay in it through edits and regrouping.
+      operationId: move_cases
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: path
+        required: true
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+        example: 1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SomeCases'
+        required: true
+      responses:
+        '200':
+          description: This cluster
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/clusters/{cluster}/merge:
+    post:
+      tags:
+      - clusters
+      summary: Merge other clusters into this one
+      description: Their ids lead to this one from then on.
+      operationId: merge_clusters
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: path
+        required: true
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+        example: 1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SomeClusters'
+        required: true
+      responses:
+        '200':
+          description: This cluster
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Cluster'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/clusters/{cluster}/split:
+    post:
+      tags:
+      - clusters
+      summary: Make a new cluster of some of this one's cases
+      operationId: split_cluster
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: path
+        required: true
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+        example: 1
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SomeCases'
+        required: true
+      responses:
+        '201':
+          description: The new cluster
           content:
             application/json:
               schema:
@@ -696,6 +896,42 @@ paths:
             format: double
         style: form
         explode: false
+      responses:
+        '202':
+          description: The job
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/regroup:
+    post:
+      tags:
+      - clusters
+      summary: Cluster the whole project afresh
+      description: |-
+        Clusters that carry on keep their ids, and what people decided stays. The job's result is a
+        `RegroupReport`.
+      operationId: regroup
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: dry_run
+        in: query
+        description: Report what would move, and change nothing.
+        required: false
+        schema:
+          type: boolean
       responses:
         '202':
           description: The job
@@ -818,6 +1054,8 @@ components:
       - nearest
       - grouped
       - twin
+      - moved
+      - curated
     Case:
       allOf:
       - $ref: '#/components/schemas/CaseContent'
@@ -910,11 +1148,47 @@ components:
       - type: array
         items:
           $ref: '#/components/schemas/NewCase'
+    Change:
+      allOf:
+      - $ref: '#/components/schemas/Event'
+      - type: object
+        required:
+        - seq
+        - at
+        - cases
+        properties:
+          seq:
+            type: integer
+            format: int64
+            description: Counts the project's commits from 1. The parts of one commit share it.
+          at:
+            type: string
+            format: date-time
+          cases:
+            type: array
+            items:
+              $ref: '#/components/schemas/ChangedCase'
+            description: The cases that it wrote, and where that left them.
+      description: A commit, or a part of a large one.
+    ChangedCase:
+      type: object
+      required:
+      - id
+      - cluster
+      properties:
+        id:
+          type: string
+        cluster:
+          oneOf:
+          - $ref: '#/components/schemas/ClusterId'
+            description: Null if it was deleted.
+          - type: 'null'
     Cluster:
       type: object
       required:
       - id
       - name
+      - named
       - size
       - keywords
       - typical_cases
@@ -926,7 +1200,10 @@ components:
           $ref: '#/components/schemas/ClusterId'
         name:
           type: string
-          description: Made of its most distinctive words. It may change as the cluster does.
+          description: The one that it was given, or else its most distinctive words, which change as it does.
+        named:
+          type: boolean
+          description: Whether a person gave the name.
         size:
           type: integer
           format: int32
@@ -1013,6 +1290,104 @@ components:
     Cursor:
       type: string
       description: The `next` of the page before.
+    Event:
+      oneOf:
+      - type: object
+        description: Cases were created or updated.
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - uploaded
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - deleted
+      - type: object
+        required:
+        - type
+        properties:
+          type:
+            type: string
+            enum:
+            - settings_changed
+      - type: object
+        required:
+        - cluster
+        - name
+        - type
+        properties:
+          cluster:
+            $ref: '#/components/schemas/ClusterId'
+          name:
+            type:
+            - string
+            - 'null'
+            description: Null for the automatic one.
+          type:
+            type: string
+            enum:
+            - renamed
+      - type: object
+        required:
+        - clusters
+        - into
+        - type
+        properties:
+          clusters:
+            type: array
+            items:
+              $ref: '#/components/schemas/ClusterId'
+          into:
+            $ref: '#/components/schemas/ClusterId'
+          type:
+            type: string
+            enum:
+            - merged
+      - type: object
+        required:
+        - cluster
+        - into
+        - type
+        properties:
+          cluster:
+            $ref: '#/components/schemas/ClusterId'
+          into:
+            $ref: '#/components/schemas/ClusterId'
+          type:
+            type: string
+            enum:
+            - split
+      - type: object
+        required:
+        - into
+        - type
+        properties:
+          into:
+            $ref: '#/components/schemas/ClusterId'
+          type:
+            type: string
+            enum:
+            - moved
+      - type: object
+        required:
+        - moved
+        - type
+        properties:
+          moved:
+            type: integer
+            minimum: 0
+          type:
+            type: string
+            enum:
+            - regrouped
+      description: What a commit was.
     ExperimentOutcome:
       allOf:
       - $ref: '#/components/schemas/Agreement'
@@ -1077,6 +1452,49 @@ components:
           items:
             $ref: '#/components/schemas/SharedWord'
           description: What it shares with the cluster's other cases now, strongest first.
+    Feed:
+      type: object
+      required:
+      - items
+      - next
+      - cursor
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Change'
+        next:
+          type:
+          - string
+          - 'null'
+          description: '`cursor` again if there is more to read already, and otherwise null.'
+        cursor:
+          type: string
+          description: Keep it, and pass it to get what happens after this page.
+    Flow:
+      type: object
+      required:
+      - from
+      - to
+      - cases
+      - dissolves
+      - new_cluster
+      properties:
+        from:
+          $ref: '#/components/schemas/ClusterId'
+        to:
+          $ref: '#/components/schemas/ClusterId'
+        cases:
+          type: integer
+          minimum: 0
+        dissolves:
+          type: boolean
+          description: Whether `from` is left without cases. Its id then leads to where most of them went.
+        new_cluster:
+          type:
+          - string
+          - 'null'
+          description: The name of `to`, if it is a new cluster.
     Growth:
       type: object
       description: A period in which cases were created.
@@ -1229,6 +1647,7 @@ components:
             required:
             - id
             - name
+            - named
             - size
             - keywords
             - typical_cases
@@ -1240,7 +1659,10 @@ components:
                 $ref: '#/components/schemas/ClusterId'
               name:
                 type: string
-                description: Made of its most distinctive words. It may change as the cluster does.
+                description: The one that it was given, or else its most distinctive words, which change as it does.
+              named:
+                type: boolean
+                description: Whether a person gave the name.
               size:
                 type: integer
                 format: int32
@@ -1440,6 +1862,38 @@ components:
             type: string
             format: date-time
             description: When it was last written to.
+    RegroupAdvice:
+      type: string
+      description: Why regrouping would help.
+      enum:
+      - settings_changed
+      - placed_one_by_one
+    RegroupReport:
+      type: object
+      required:
+      - dry_run
+      - moved
+      - clusters_before
+      - clusters
+      - flows
+      properties:
+        dry_run:
+          type: boolean
+        moved:
+          type: integer
+          description: How many cases changed cluster.
+          minimum: 0
+        clusters_before:
+          type: integer
+          minimum: 0
+        clusters:
+          type: integer
+          minimum: 0
+        flows:
+          type: array
+          items:
+            $ref: '#/components/schemas/Flow'
+          description: 'How many cases went from which cluster to which: the 1000 largest.'
     Rejection:
       type: object
       required:
@@ -1459,6 +1913,17 @@ components:
         line:
           type: integer
           minimum: 0
+    Renaming:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type:
+          - string
+          - 'null'
+          description: Null brings back the automatic name.
+      additionalProperties: false
     Sample:
       type: object
       required:
@@ -1518,6 +1983,27 @@ components:
           type: number
           format: float
           description: Its share of the likeness between the case and them.
+    SomeCases:
+      type: object
+      required:
+      - cases
+      properties:
+        cases:
+          type: array
+          items:
+            type: string
+          description: Their ids.
+      additionalProperties: false
+    SomeClusters:
+      type: object
+      required:
+      - clusters
+      properties:
+        clusters:
+          type: array
+          items:
+            $ref: '#/components/schemas/ClusterId'
+      additionalProperties: false
     Step:
       oneOf:
       - type: string
@@ -1552,6 +2038,11 @@ components:
           type: integer
           format: int32
           minimum: 0
+        regroup_advice:
+          oneOf:
+          - $ref: '#/components/schemas/RegroupAdvice'
+            description: Why `POST …/regroup` would help, if it would.
+          - type: 'null'
         growth:
           type: array
           items:
@@ -1651,6 +2142,11 @@ components:
           description: Whether this upload created the project. If that is a surprise, check the project's name.
         dry_run:
           type: boolean
+        regroup_advice:
+          oneOf:
+          - $ref: '#/components/schemas/RegroupAdvice'
+            description: Why `POST …/regroup` would help, if it would.
+          - type: 'null'
         unknown_fields:
           type: array
           items:

@@ -14,6 +14,9 @@ CREATE TABLE projects (
     next_cluster integer NOT NULL DEFAULT 1,
     cases        integer NOT NULL DEFAULT 0,
     clusters     integer NOT NULL DEFAULT 0,
+    -- What has happened since the last regrouping that another would put right.
+    placed_alone     integer NOT NULL DEFAULT 0,
+    settings_changed boolean NOT NULL DEFAULT false,
     created_at   timestamptz NOT NULL DEFAULT now(),
     updated_at   timestamptz NOT NULL DEFAULT now()
 );
@@ -79,6 +82,9 @@ CREATE TABLE clusters (
     name     text,
     keywords text[],
     typical  integer[],
+    given_name  text,
+    -- Always a cluster that is not merged itself.
+    merged_into integer,
     PRIMARY KEY (project, id)
 ) WITH (fillfactor = 70);
 
@@ -93,13 +99,16 @@ CREATE TYPE cluster_state AS (
     modules text, name text, keywords text[], typical integer[]
 );
 
--- One row for each commit, naming the cases that it wrote. Caches catch up from it.
+-- One row for each commit, naming the cases that it wrote. Caches and the feed read it.
 CREATE TABLE changes (
     project bigint NOT NULL,
     seq     bigint NOT NULL,
     at      timestamptz NOT NULL DEFAULT now(),
-    kind    text NOT NULL,
+    -- JSON.
+    event   text NOT NULL,
     cases   integer[] NOT NULL,
+    -- Where each of those cases was left; null for a deleted one.
+    clusters integer[] NOT NULL,
     PRIMARY KEY (project, seq)
 );
 
@@ -124,6 +133,6 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_unfinished ON jobs (lane, position) WHERE finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
 
--- Read once and then dropped, so not worth compressing.
+-- Not worth the time that compressing takes.
 ALTER TABLE jobs ALTER body SET STORAGE EXTERNAL;
-ALTER TABLE changes ALTER cases SET STORAGE EXTERNAL;
+ALTER TABLE changes ALTER cases SET STORAGE EXTERNAL, ALTER clusters SET STORAGE EXTERNAL;

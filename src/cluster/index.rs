@@ -77,7 +77,8 @@ impl Index {
     }
 
     /// Gives each case of one upload a cluster. A number that is already here is an edit, which
-    /// stays where it is unless its words changed. No other case moves.
+    /// stays where it is unless its words changed and no person put it there.
+    /// No other case moves.
     ///
     /// ```
     /// use testsift::case::{CaseNumber, Text, now};
@@ -104,12 +105,16 @@ impl Index {
         for (arrival, kept) in upload.iter().zip(kept) {
             match kept {
                 Some(placement) => self.settle(arrival.number, placement),
-                None => waiting.push((arrival.created_at, arrival.number)),
+                None => waiting.push(arrival.number),
             }
         }
-        waiting.sort_unstable();
-        let waiting: Vec<_> = waiting.into_iter().map(|(_, number)| number).collect();
+        self.place_waiting(waiting);
+        upload.iter().filter_map(|arrival| self.placement(arrival.number)).collect()
+    }
 
+    pub(super) fn place_waiting(&mut self, waiting: impl IntoIterator<Item = CaseNumber>) {
+        let mut waiting: Vec<_> = waiting.into_iter().collect();
+        waiting.sort_unstable_by_key(|&number| (self.entry(number).created_at, number));
         let place = match self.settings.algorithm {
             Algorithm::TimeGraph => time_graph::place,
             Algorithm::TSinglePass => t_single_pass::place,
@@ -119,7 +124,6 @@ impl Index {
         let mut scratch = std::mem::take(&mut self.scratch);
         place(self, &waiting, &mut scratch);
         self.scratch = scratch;
-        upload.iter().filter_map(|arrival| self.placement(arrival.number)).collect()
     }
 
     /// Puts stored cases back where they were.
@@ -131,17 +135,10 @@ impl Index {
     }
 
     pub fn remove(&mut self, number: CaseNumber) {
+        self.unsettle(number);
         let Some(entry) = self.entries.get_mut(number.index()).and_then(Option::take) else {
             return;
         };
-        if let Some(Placement { cluster, .. }) = entry.placement {
-            let members = &mut self.members[cluster.index()];
-            members.remove(&(entry.created_at, number));
-            self.clusters -= usize::from(members.is_empty());
-            self.timeline.remove(&(entry.created_at, number));
-            self.fingerprints.remove(&(entry.fingerprint, number));
-            self.centroids.count(cluster, &entry.bag, -1, &self.words);
-        }
         self.features -= entry.bag.len();
         self.count_words(&entry.bag, -1);
     }
@@ -194,7 +191,11 @@ impl Index {
         // Keys are hashes already, so their sum is one too.
         let (fingerprint, sketch) = (keys.clone().fold(0, u64::wrapping_add), keys.collect());
         let old = self.find(case.number);
-        let kept = old.filter(|old| old.fingerprint == fingerprint).and_then(|old| old.placement);
+        let kept = old.and_then(|old| {
+            old.placement.filter(|placement| {
+                old.fingerprint == fingerprint || placement.basis == Basis::Moved
+            })
+        });
         let former = old.filter(|old| self.words.cosine(&old.bag, &bag) >= SAME_TOPIC);
         let former = former.and_then(|old| Some(old.placement?.cluster));
         self.remove(case.number);
@@ -235,6 +236,19 @@ impl Index {
         self.timeline.insert((entry.created_at, number));
         self.fingerprints.insert((entry.fingerprint, number));
         self.centroids.count(placement.cluster, &entry.bag, 1, &self.words);
+    }
+
+    /// Makes a placed case wait again, and returns where it was.
+    pub(super) fn unsettle(&mut self, number: CaseNumber) -> Option<Placement> {
+        let entry = self.entries.get_mut(number.index())?.as_mut()?;
+        let placement = entry.placement.take()?;
+        let members = &mut self.members[placement.cluster.index()];
+        members.remove(&(entry.created_at, number));
+        self.clusters -= usize::from(members.is_empty());
+        self.timeline.remove(&(entry.created_at, number));
+        self.fingerprints.remove(&(entry.fingerprint, number));
+        self.centroids.count(placement.cluster, &entry.bag, -1, &self.words);
+        Some(placement)
     }
 
     /// Settles a waiting case as chosen, or else in a cluster of its own.

@@ -11,6 +11,7 @@ mod describe;
 mod index;
 mod k_means;
 mod reader;
+mod regroup;
 mod settings;
 mod single_pass;
 mod sketch;
@@ -24,6 +25,7 @@ pub(crate) mod tests;
 pub use describe::{Description, Extent, SharedWord};
 pub use index::{Arrival, Index};
 pub use reader::{Reader, Reading};
+pub use regroup::Move;
 use serde::{Deserialize, Serialize};
 pub use settings::{Algorithm, InvalidSetting, Settings};
 use strum::{EnumString, IntoStaticStr};
@@ -56,6 +58,16 @@ pub enum Basis {
     Grouped,
     /// A case with the same words was already there.
     Twin,
+    /// A person moved it there. It stays through edits and regrouping.
+    Moved,
+    /// A person merged or split its cluster. It stays through regrouping.
+    Curated,
+}
+
+impl Basis {
+    fn is_decided(self) -> bool {
+        matches!(self, Self::Moved | Self::Curated)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -20,6 +20,11 @@ pub enum Algorithm {
 impl Algorithm {
     pub const ALL: [Self; 4] = [Self::TimeGraph, Self::TSinglePass, Self::SinglePass, Self::KMeans];
 
+    /// Whether it does better on many cases at once than on one at a time.
+    pub fn looks_ahead(self) -> bool {
+        matches!(self, Self::TimeGraph | Self::KMeans)
+    }
+
     pub fn has_threshold(self) -> bool {
         matches!(self, Self::TSinglePass | Self::SinglePass)
     }

@@ -23,9 +23,9 @@ use crate::{
 #[into_params(parameter_in = Path)]
 pub(super) struct ClusterPath {
     #[param(value_type = String, example = "demo")]
-    project: Name,
+    pub project: Name,
     #[param(example = 1)]
-    cluster: ClusterId,
+    pub cluster: ClusterId,
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -55,7 +55,8 @@ pub(super) async fn list(
 
 /// Get a cluster
 ///
-/// One that has lost all its cases still answers, with a size of 0.
+/// A merged cluster's id gives the cluster that it was merged into. One that has lost all its cases
+/// still answers, with a size of 0.
 #[utoipa::path(get, path = "/v1/projects/{project}/clusters/{cluster}", operation_id = "get_cluster", tag = "clusters",
     params(ClusterPath), responses((status = OK, description = "The cluster", body = Cluster)))]
 pub(super) async fn get(
@@ -63,7 +64,15 @@ pub(super) async fn get(
     Path(path): Path<ClusterPath>,
     _: NoOptions,
 ) -> Result<Json<Cluster>, Problem> {
-    let project = app.projects.find(&path.project).await?.row.id;
-    let cluster = store::clusters::find(app.projects.db(), project, path.cluster).await?;
-    Ok(Json(cluster.ok_or(projects::Error::NoSuchCluster(path.cluster))?))
+    show(&app, &path.project, path.cluster).await
+}
+
+pub(super) async fn show(
+    app: &App,
+    project: &Name,
+    id: ClusterId,
+) -> Result<Json<Cluster>, Problem> {
+    let project = app.projects.find(project).await?.row.id;
+    let cluster = store::clusters::find(app.projects.db(), project, id).await?;
+    Ok(Json(cluster.ok_or(projects::Error::NoSuchCluster(id))?))
 }

@@ -1,7 +1,9 @@
 //! The HTTP API. A handler decodes, calls one thing and encodes.
 
 mod cases;
+mod changes;
 mod clusters;
+mod curation;
 mod experiments;
 mod extract;
 mod guard;
@@ -59,7 +61,12 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(cases::history))
         .routes(routes!(cases::why))
         .routes(routes!(clusters::list))
-        .routes(routes!(clusters::get))
+        .routes(routes!(clusters::get, curation::rename))
+        .routes(routes!(curation::merge))
+        .routes(routes!(curation::split))
+        .routes(routes!(curation::move_cases))
+        .routes(routes!(curation::regroup))
+        .routes(routes!(changes::list))
         .routes(routes!(tokens::post))
         .routes(routes!(experiments::on_cases))
         .routes(routes!(experiments::on_project))

@@ -27,7 +27,7 @@ impl<T> List<T> {
         T: From<S>,
     {
         let last = page.items.last().filter(|_| page.has_more);
-        let next = last.map(|last| URL_SAFE_NO_PAD.encode(json!([scope, key(last)]).to_string()));
+        let next = last.map(|last| Cursor::encode(scope, &key(last)));
         Self { items: page.items.into_iter().map(T::from).collect(), next }
     }
 }
@@ -57,6 +57,10 @@ impl TryFrom<u32> for Limit {
 pub(super) struct Cursor(String);
 
 impl Cursor {
+    pub fn encode(scope: &impl Serialize, key: &impl Serialize) -> String {
+        URL_SAFE_NO_PAD.encode(json!([scope, key]).to_string())
+    }
+
     /// The key of the last item seen, which must be from the list named `scope`.
     pub fn key<K: DeserializeOwned>(&self, scope: &impl Serialize) -> Result<Option<K>, Problem> {
         if self.0.is_empty() {

@@ -126,13 +126,14 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Import, NoSuchCase, NoSuchCluster, NoSuchProject, Panicked, Settings, Store,
+            Decision, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject, Panicked,
+            Settings, Store,
         };
         match &error {
             NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
-            Settings(_) => Self::invalid(error.code(), error),
+            Settings(_) | Decision(_) => Self::invalid(error.code(), error),
             Import(error) => (&**error).into(),
             Store(cause) if cause.is_temporary() => {
                 tracing::warn!(%cause, "the database is unavailable");
@@ -140,7 +141,7 @@ impl From<projects::Error> for Problem {
                     "the database is unavailable: send the request again, which is always safe";
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), detail)
             }
-            Store(_) | Panicked => {
+            Store(_) | Interrupted | Panicked => {
                 tracing::error!(%error, "a request failed");
                 Self::internal()
             }

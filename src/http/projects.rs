@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     case::Time,
-    projects::{self, Growth, Name, Period, Settings},
-    store::{self, Page},
+    projects::{self, Advice, Growth, Name, Period, Settings},
+    store::{self, Page, projects::Counts},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -141,6 +141,9 @@ pub(super) struct SummaryOptions {
 pub(super) struct Summary {
     cases: u32,
     clusters: u32,
+    /// Why `POST …/regroup` would help, if it would.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regroup_advice: Option<Advice>,
     /// By the cases' `created_at`, oldest first. Periods without cases are left out.
     growth: Vec<Growth>,
 }
@@ -155,9 +158,6 @@ pub(super) async fn summary(
 ) -> Result<Json<Summary>, Problem> {
     let project = app.projects.find(&path.project).await?;
     let growth = app.projects.growth(&project, options.period).await?;
-    Ok(Json(Summary {
-        cases: project.row.counts.cases,
-        clusters: project.row.counts.clusters,
-        growth,
-    }))
+    let Counts { cases, clusters, drift, .. } = project.row.counts;
+    Ok(Json(Summary { cases, clusters, regroup_advice: Advice::of(drift, cases), growth }))
 }

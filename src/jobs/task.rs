@@ -9,10 +9,7 @@ use crate::{
     cluster,
     experiment::{self, LabelledCase, Plan},
     projects::{self, Name, Projects, UploadOptions},
-    store::{self, cases::Filter},
 };
-
-const CASES_PER_READ: u32 = 10_000;
 
 /// A job's description as it is stored. Its body, if it has one, is stored beside it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -21,6 +18,10 @@ pub enum Task {
     Upload {
         project: Name,
         options: UploadOptions,
+    },
+    Regroup {
+        project: Name,
+        dry_run: bool,
     },
     /// On a project's cases and modules, or else on the body's cases and labels.
     Experiment {
@@ -46,6 +47,7 @@ impl Error {
     pub fn is_temporary(&self) -> bool {
         match self {
             Self::Projects(projects::Error::Store(error)) => error.is_temporary(),
+            Self::Projects(projects::Error::Interrupted) => true,
             other => matches!(other, Self::Experiment(experiment::Error::Stopped)),
         }
     }
@@ -63,10 +65,12 @@ impl From<Error> for Failure {
 }
 
 impl Task {
-    /// Uploads to one project keep their order. Experiments take turns, so that uploads have a runner.
+    /// A project's writes keep their order. Experiments take turns, so that uploads have a runner.
     pub(super) fn lane(&self) -> String {
         match self {
-            Self::Upload { project, .. } => format!("upload/{project}"),
+            Self::Upload { project, .. } | Self::Regroup { project, .. } => {
+                format!("project/{project}")
+            }
             Self::Experiment { .. } => "experiment".into(),
         }
     }
@@ -81,6 +85,11 @@ impl Task {
         match self {
             Self::Upload { project, options } => {
                 Ok(serde_json::to_string(&projects.upload(&project, body, &options).await?)?)
+            }
+            Self::Regroup { project, dry_run } => {
+                let report =
+                    projects.regroup(&project, dry_run, |done| progress.report(done)).await?;
+                Ok(serde_json::to_string(&report)?)
             }
             Self::Experiment { project, plan } => {
                 let stored = match project {
@@ -105,29 +114,12 @@ async fn cases_with_modules(
     name: &Name,
 ) -> Result<(Vec<LabelledCase>, cluster::Settings), projects::Error> {
     let project = projects.find(name).await?;
-    let (mut cases, mut after) = (Vec::new(), None);
-    loop {
-        let page = store::cases::list(
-            projects.db(),
-            project.row.id,
-            &Filter::default(),
-            after,
-            CASES_PER_READ,
-        )
-        .await?;
-        after = page.items.last().map(|last| last.version.number);
-        let filed = page
-            .items
-            .into_iter()
-            .map(|stored| stored.version.case)
-            .filter(|case| !case.module.is_empty());
-        cases.extend(filed.map(|case| LabelledCase {
-            text: case.text,
-            created_at: case.created_at,
-            label: case.module,
-        }));
-        if !page.has_more {
-            return Ok((cases, project.settings.clustering));
-        }
-    }
+    let cases = projects.live_versions(&project).await?.into_iter().map(|version| version.case);
+    let filed = cases.filter(|case| !case.module.is_empty());
+    let labelled = filed.map(|case| LabelledCase {
+        text: case.text,
+        created_at: case.created_at,
+        label: case.module,
+    });
+    Ok((labelled.collect(), project.settings.clustering))
 }

@@ -11,11 +11,12 @@ use rayon::prelude::*;
 use super::{Project, Settings, modules::Modules};
 use crate::{
     case::CaseNumber,
-    cluster::{ClusterId, Index, Placement, Reading},
+    cluster::{Basis, ClusterId, Index, Move, Placement, Reading},
     store::{
         cases::{StoredCase, Version},
-        commit::{Change, ClusterUpdate, Kind},
-        projects::{Counts, ProjectId},
+        changes::Event,
+        commit::{Change, ClusterUpdate},
+        projects::{Counts, Drift, ProjectId, ProjectRow},
     },
 };
 
@@ -27,6 +28,7 @@ pub(super) struct Library {
     pub project: ProjectId,
     pub settings: Settings,
     pub seq: i64,
+    pub drift: Drift,
     index: Index,
     /// Every id that was ever stored, deleted or not.
     numbers: HashMap<Arc<str>, CaseNumber>,
@@ -53,6 +55,7 @@ impl Library {
             project: project.row.id,
             settings: project.settings.clone(),
             seq: 0,
+            drift: Drift::default(),
             index: Index::new(project.settings.clustering.clone()),
             numbers: HashMap::default(),
             labels: Vec::new(),
@@ -101,6 +104,10 @@ impl Library {
         self.numbers.reserve(versions.len());
         let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
         for (version, placement) in versions.iter().zip(&placements) {
+            let is_alone =
+                version.revision == 1 && matches!(placement.basis, Basis::Founded | Basis::Nearest);
+            self.drift.placed_alone +=
+                u32::from(is_alone && self.settings.clustering.algorithm.looks_ahead());
             self.note_departure(version.number);
             self.file(version, Some(placement.cluster));
             *arrived.entry(placement.cluster).or_default() += 1;
@@ -113,6 +120,22 @@ impl Library {
         placements
     }
 
+    /// Follows the moves that `rearrange` makes in the index.
+    pub fn rearrange(&mut self, rearrange: impl FnOnce(&mut Index) -> Vec<Move>) -> Vec<Move> {
+        let moves = rearrange(&mut self.index);
+        for &(number, _) in &moves {
+            self.note_departure(number);
+            if let (Some(module), Some(Placement { cluster, .. })) =
+                (self.unfile(number), self.index.placement(number))
+            {
+                self.labels[number.index()].filed =
+                    Some((cluster, self.modules.add(cluster, &module)));
+                self.touched.insert(cluster, true);
+            }
+        }
+        moves
+    }
+
     pub fn delete(&mut self, number: CaseNumber) {
         self.note_departure(number);
         self.unfile(number);
@@ -120,7 +143,7 @@ impl Library {
     }
 
     /// What to write for all that is uncommitted. More may be applied before it is confirmed.
-    pub fn change(&mut self, kind: Kind) -> Change {
+    pub fn change(&mut self, event: Event) -> Change {
         let touched: Vec<_> = std::mem::take(&mut self.touched).into_iter().collect();
         let clusters =
             touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(id, describe)| {
@@ -134,14 +157,21 @@ impl Library {
         Change {
             project: self.project,
             after_seq: self.seq,
-            kind,
+            event,
             counts: Counts {
                 next_case: self.next_case(),
                 next_cluster: self.index.next_cluster(),
                 cases: self.index.cases() as u32,
                 clusters: self.index.clusters() as u32,
+                drift: self.drift,
             },
-            cases: self.uncommitted.clone(),
+            cases: self
+                .uncommitted
+                .iter()
+                .map(|&number| {
+                    (number, self.index.placement(number).map(|placement| placement.cluster))
+                })
+                .collect(),
             clusters: clusters.collect(),
         }
     }
@@ -153,9 +183,9 @@ impl Library {
         self.uncommitted = self.uncommitted.split_off(change.cases.len());
     }
 
-    /// The library now equals the database as of change `seq`.
-    pub fn mark_current(&mut self, seq: i64) {
-        self.seq = seq;
+    /// The library now equals the database, in which `row` is the project's.
+    pub fn mark_current(&mut self, row: &ProjectRow) {
+        (self.seq, self.drift) = (row.seq, row.counts.drift);
         self.committed_cases = self.labels.len();
         self.uncommitted = Vec::new();
         self.touched.clear();
@@ -204,11 +234,11 @@ impl Library {
         self.labels[version.number.index()].filed = filed;
     }
 
-    fn unfile(&mut self, number: CaseNumber) {
-        let filed = self.labels.get_mut(number.index()).and_then(|label| label.filed.take());
-        if let Some((cluster, module)) = filed {
-            self.modules.remove(cluster, &module);
-        }
+    /// Returns the module that the case was counted under.
+    fn unfile(&mut self, number: CaseNumber) -> Option<Arc<str>> {
+        let (cluster, module) = self.labels.get_mut(number.index())?.filed.take()?;
+        self.modules.remove(cluster, &module);
+        Some(module)
     }
 }
 

@@ -5,11 +5,13 @@
 //! up cannot stop it half-way. Lists are read from SQL and never wait for a writer.
 
 mod cache;
+mod curate;
 mod library;
 mod modules;
 mod name;
 mod plan;
 mod posts;
+mod regroup;
 mod report;
 mod session;
 mod settings;
@@ -19,6 +21,7 @@ mod upload;
 use std::sync::Arc;
 
 pub use name::Name;
+pub use regroup::{Advice, Regrouping};
 pub use report::{Outcome, Report, Status};
 use serde_json::{Map, Value};
 pub use settings::{InvalidSettings, Settings};
@@ -27,12 +30,12 @@ pub use summary::{Growth, Period};
 use tokio_util::task::TaskTracker;
 pub use upload::UploadOptions;
 
-use self::{cache::Cache, session::Session};
+use self::{cache::Cache, curate::InvalidDecision, session::Session};
 use crate::{
     case,
     cluster::{ClusterId, Placement, SharedWord},
     import,
-    store::{self, cases::StoredCase, commit::Kind, projects::ProjectRow},
+    store::{self, cases::StoredCase, changes::Event, projects::ProjectRow},
 };
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -45,6 +48,10 @@ pub enum Error {
     NoSuchCluster(ClusterId),
     #[error(transparent)]
     Settings(#[from] InvalidSettings),
+    #[error(transparent)]
+    Decision(#[from] InvalidDecision),
+    #[error("the work was stopped, or the project's settings changed meanwhile")]
+    Interrupted,
     #[error(transparent)]
     Import(Arc<import::Error>),
     #[error(transparent)]
@@ -66,6 +73,8 @@ impl Error {
             Self::NoSuchCase(_) => "no_such_case",
             Self::NoSuchCluster(_) => "no_such_cluster",
             Self::Settings(_) => "invalid_settings",
+            Self::Decision(_) => "invalid_body",
+            Self::Interrupted => "interrupted",
             Self::Import(error) => error.code(),
             Self::Store(error) if error.is_temporary() => "database_unavailable",
             Self::Store(_) | Self::Panicked => "internal",
@@ -150,7 +159,7 @@ impl Projects {
             let (number, _) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
             store::cases::delete(&mut tx, library.project, number, case::now()).await?;
             library.delete(number);
-            let change = library.change(Kind::Delete);
+            let change = library.change(Event::Deleted);
             library.commit(tx, &change).await
         })
         .await
@@ -198,8 +207,10 @@ async fn configure(
 ) -> Result<Project, Error> {
     let json = serde_json::to_string(&settings).map_err(sqlx::Error::decode)?;
     if json != project.row.settings {
-        project =
-            store::projects::set_settings(&mut tx, project.row.id, &json).await?.try_into()?;
+        let affects_clusters = settings.clustering != project.settings.clustering;
+        project = store::projects::set_settings(&mut tx, project.row.id, &json, affects_clusters)
+            .await?
+            .try_into()?;
     }
     tx.commit().await?;
     Ok(project)

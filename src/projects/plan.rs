@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Outcome, Report, Status, library::Library};
+use super::{Advice, Outcome, Report, Status, library::Library};
 use crate::{
     case::{self, CaseNumber, Submission, Time},
     cluster::ClusterId,
@@ -137,6 +137,7 @@ impl Draft {
                 outcome.new_cluster = placement.cluster >= first_new_cluster;
             }
         }
+        report.regroup_advice = Advice::of(library.drift, library.index().cases() as u32);
         report.new_clusters = (library.index().next_cluster().0 - first_new_cluster.0) as usize;
         report
     }

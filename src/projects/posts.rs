@@ -26,10 +26,7 @@ use super::{
 use crate::{
     cluster::{Placement, Reader, Reading},
     import::{Content, Input},
-    store::{
-        cases::Version,
-        commit::{self, Kind},
-    },
+    store::{cases::Version, changes::Event, commit},
 };
 
 /// More posts than this in one commit would keep the first waiting too long.
@@ -176,7 +173,7 @@ async fn commit_while_planning(
     posts: &Posts,
     mut next: Option<&mut Batch>,
 ) -> Result<bool, Error> {
-    let change = library.change(Kind::Upload);
+    let change = library.change(Event::Uploaded);
     let mut commit = pin!(commit::write(connection, &change, &batch.new_cases));
     let is_stored = loop {
         // One post at a time, so that the commit's answers go out as soon as it is done.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Advice;
 use crate::{case, cluster::ClusterId, import::Place};
 
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
@@ -20,6 +21,9 @@ pub struct Report {
     /// Whether this upload created the project. If that is a surprise, check the project's name.
     pub new_project: bool,
     pub dry_run: bool,
+    /// Why `POST …/regroup` would help, if it would.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regroup_advice: Option<Advice>,
     /// Fields that testsift does not know, and keeps under each case's `extra`.
     pub unknown_fields: BTreeSet<String>,
     /// One for each input, in order.

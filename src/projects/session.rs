@@ -55,7 +55,7 @@ impl Current {
         let (mut library, mut stale) = match turn.take().filter(fits) {
             Some(library) if library.seq == row.seq => (library, Vec::new()),
             Some(library) => {
-                let changed = store::projects::changed_cases(tx, row.id, library.seq).await?;
+                let changed = store::changes::cases_since(tx, row.id, library.seq).await?;
                 (library, changed)
             }
             None => {
@@ -72,7 +72,7 @@ impl Current {
             let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
             cpu::run(bytes, || library.restore(&cases)).await;
         }
-        library.mark_current(row.seq);
+        library.mark_current(row);
         *turn = Some(library);
         Ok(Self(turn))
     }

@@ -17,10 +17,7 @@ use super::{
 use crate::{
     cpu,
     import::{self, Input},
-    store::{
-        self, Transaction,
-        commit::{self, Kind},
-    },
+    store::{self, Transaction, changes::Event, commit},
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
@@ -85,7 +82,7 @@ pub(super) async fn store_locked(
         reports.push(Report { new_project, dry_run, ..draft.finish(&library) });
     }
     if has_written {
-        let change = cpu::run(bytes, || library.change(Kind::Upload)).await;
+        let change = cpu::run(bytes, || library.change(Event::Uploaded)).await;
         library.commit(tx, &change).await?;
     }
     Ok(reports)
@@ -108,6 +105,8 @@ async fn place_and_store(
     });
     let placements = cpu::run(bytes, || library.apply(&plan.versions)).await;
     let mut tx = storing.await.map_err(|_| Error::Panicked)??;
-    commit::copy_placements(&mut tx, project, &plan.versions, &placements).await?;
+    let placements: Vec<_> =
+        plan.versions.iter().map(|version| version.number).zip(placements).collect();
+    commit::copy_placements(&mut tx, project, &placements).await?;
     Ok(tx)
 }

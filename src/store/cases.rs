@@ -166,7 +166,8 @@ pub async fn list(
             "SELECT p.*, c.revision, c.created_at, c.uploaded_at, c.updated_at, c.deleted_at, c.id, c.title,
                     c.precondition, c.steps, c.expected, c.module, c.extra
              FROM placements p, LATERAL (SELECT * FROM cases WHERE project = $1 AND number = p.number OFFSET 0) c
-             WHERE p.project = $1 AND p.cluster = $4"
+             WHERE p.project = $1
+               AND p.cluster = (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $4)"
         ),
     };
     let query = sqlx::query_as(sql)

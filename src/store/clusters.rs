@@ -1,7 +1,9 @@
-//! Reading clusters.
+//! Reading clusters, and recording what people decide about them.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use sqlx::{FromRow, PgPool, Row, postgres::PgRow, types::Json};
+use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow, types::Json};
 use utoipa::ToSchema;
 
 use super::{Error, Page, from_json, projects::ProjectId, unsigned};
@@ -10,8 +12,10 @@ use crate::{case::Time, cluster::ClusterId};
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Cluster {
     pub id: ClusterId,
-    /// Made of its most distinctive words. It may change as the cluster does.
+    /// The one that it was given, or else its most distinctive words, which change as it does.
     pub name: String,
+    /// Whether a person gave the name.
+    pub named: bool,
     pub size: u32,
     pub keywords: Vec<String>,
     /// The cases nearest to its centre.
@@ -39,9 +43,11 @@ pub struct ModuleCount {
 
 impl FromRow<'_, PgRow> for Cluster {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let given_name: Option<String> = row.try_get("given_name")?;
         Ok(Self {
             id: ClusterId(unsigned(row, "id")?),
-            name: row.try_get("name")?,
+            name: given_name.clone().map_or_else(|| row.try_get("name"), Ok)?,
+            named: given_name.is_some(),
             size: unsigned(row, "size")?,
             keywords: row.try_get("keywords")?,
             typical_cases: row.try_get::<Json<_>, _>("typical_cases")?.0,
@@ -86,12 +92,16 @@ macro_rules! select_clusters {
     };
 }
 
+/// The cluster, or the one that it was merged into.
 pub async fn find(
     db: &PgPool,
     project: ProjectId,
     id: ClusterId,
 ) -> Result<Option<Cluster>, Error> {
-    let query = sqlx::query_as(select_clusters!("clusters k WHERE project = $1 AND id = $2"));
+    let query = sqlx::query_as(select_clusters!(
+        "clusters k WHERE project = $1
+         AND id = (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $2)"
+    ));
     Ok(query.bind(project).bind(i64::from(id.0)).fetch_optional(db).await?)
 }
 
@@ -120,4 +130,65 @@ pub async fn list(
         titles.chain(cluster.modules.iter().map(|module| module.name.len())).sum()
     };
     Page::read(rows, limit, bytes).await
+}
+
+/// The clusters that `ids` lead to, in order and without repeats, or else an id that leads nowhere.
+pub async fn resolve(
+    db: impl PgExecutor<'_>,
+    project: ProjectId,
+    ids: &[ClusterId],
+) -> Result<Result<Vec<ClusterId>, ClusterId>, Error> {
+    let query = sqlx::query_scalar(
+        "SELECT (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = wanted.id) FROM unnest($2) AS wanted (id)",
+    );
+    let wanted: Vec<_> = ids.iter().map(|id| i64::from(id.0)).collect();
+    let found: Vec<Option<i32>> = query.bind(project).bind(wanted).fetch_all(db).await?;
+    let resolved = found
+        .into_iter()
+        .zip(ids)
+        .map(|(found, &id)| found.map(|found| ClusterId(found.cast_unsigned())).ok_or(id));
+    Ok(resolved.collect::<Result<BTreeSet<_>, _>>().map(Vec::from_iter))
+}
+
+/// The clusters that have a given name.
+pub async fn named(tx: &mut PgConnection, project: ProjectId) -> Result<Vec<ClusterId>, Error> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM clusters WHERE project = $1 AND given_name IS NOT NULL AND size > 0",
+    );
+    let ids: Vec<i32> = query.bind(project).fetch_all(tx).await?;
+    Ok(ids.into_iter().map(|id| ClusterId(id.cast_unsigned())).collect())
+}
+
+pub async fn rename(
+    tx: &mut PgConnection,
+    project: ProjectId,
+    id: ClusterId,
+    name: Option<&str>,
+) -> Result<(), Error> {
+    let query = sqlx::query("UPDATE clusters SET given_name = $3 WHERE project = $1 AND id = $2");
+    query.bind(project).bind(id.0.cast_signed()).bind(name).execute(tx).await?;
+    Ok(())
+}
+
+/// Makes the first of each pair, and all that led to it, lead to the second. A cluster without a
+/// given name inherits one.
+pub async fn redirect(
+    tx: &mut PgConnection,
+    project: ProjectId,
+    pairs: &[(ClusterId, ClusterId)],
+) -> Result<(), Error> {
+    let (from, to): (Vec<_>, Vec<_>) =
+        pairs.iter().map(|(from, to)| (from.0.cast_signed(), to.0.cast_signed())).unzip();
+    let query = sqlx::query(
+        "WITH redirected AS (
+             UPDATE clusters SET merged_into = pair.target FROM unnest($2, $3) AS pair (source, target)
+             WHERE project = $1 AND coalesce(merged_into, id) = pair.source
+             RETURNING pair.target, CASE id WHEN pair.source THEN given_name END AS given_name
+         )
+         UPDATE clusters SET given_name = inherited.name
+         FROM (SELECT target, min(given_name) AS name FROM redirected GROUP BY target) inherited
+         WHERE project = $1 AND id = inherited.target AND given_name IS NULL",
+    );
+    query.persistent(false).bind(project).bind(from).bind(to).execute(tx).await?;
+    Ok(())
 }

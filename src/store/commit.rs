@@ -1,7 +1,7 @@
 //! Writes a change: its cases, their placements, the clusters that they touch and its log entry.
 
 use sqlx::{
-    Encode, PgExecutor, Postgres, Type,
+    Encode, PgConnection, PgExecutor, Postgres, Type,
     postgres::{PgHasArrayType, PgTypeInfo},
 };
 
@@ -9,6 +9,7 @@ pub use super::copy::{copy_placements, copy_versions};
 use super::{
     Error,
     cases::Version,
+    changes::Event,
     clusters::ModuleCount,
     projects::{Counts, ProjectId},
     signed, to_json,
@@ -18,21 +19,15 @@ use crate::{
     cluster::{ClusterId, Description, Extent, Placement},
 };
 
-#[derive(Clone, Copy, Debug, Type)]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-pub enum Kind {
-    Upload,
-    Delete,
-}
-
 #[derive(Debug)]
 pub struct Change {
     pub project: ProjectId,
     /// The change that this one follows.
     pub after_seq: i64,
-    pub kind: Kind,
+    pub event: Event,
     pub counts: Counts,
-    pub cases: Vec<CaseNumber>,
+    /// Each with its cluster, unless it was deleted.
+    pub cases: Vec<(CaseNumber, Option<ClusterId>)>,
     pub clusters: Vec<ClusterUpdate>,
 }
 
@@ -145,11 +140,12 @@ pub async fn write(
     let query = sqlx::query(
         "WITH guard AS (
              UPDATE projects
-             SET seq = seq + 1, next_case = $3, next_cluster = $4, cases = $5, clusters = $6, updated_at = now()
+             SET seq = seq + 1, next_case = $3, next_cluster = $4, cases = $5, clusters = $6,
+                 placed_alone = $7, settings_changed = $8, updated_at = now()
              WHERE id = $1 AND seq = $2
              RETURNING seq
          ), sent AS (
-             SELECT sent.* FROM guard, unnest($9) AS sent
+             SELECT sent.* FROM guard, unnest($12) AS sent
          ), new_cases AS (
              INSERT INTO cases (project, number, revision, created_at, uploaded_at, updated_at, id, title,
                                 precondition, steps, expected, module, extra)
@@ -159,22 +155,49 @@ pub async fn write(
              INSERT INTO placements SELECT $1, number, cluster, score, time_factor, basis FROM sent
          ), touched_clusters AS (
              INSERT INTO clusters AS stored (project, id, size, first_at, last_at, modules, name, keywords, typical)
-             SELECT $1, touched.* FROM guard, unnest($10) AS touched
+             SELECT $1, touched.* FROM guard, unnest($13) AS touched
              ON CONFLICT (project, id) DO UPDATE SET
                  size = excluded.size, first_at = excluded.first_at, last_at = excluded.last_at,
                  modules = excluded.modules, name = coalesce(excluded.name, stored.name),
                  keywords = coalesce(excluded.keywords, stored.keywords),
                  typical = coalesce(excluded.typical, stored.typical)
          )
-         INSERT INTO changes (project, seq, kind, cases) SELECT $1, seq, $7, $8 FROM guard",
+         INSERT INTO changes (project, seq, event, cases, clusters) SELECT $1, seq, $9, $10, $11 FROM guard",
     );
     let counts = change.counts;
     let mut query = query.bind(change.project).bind(change.after_seq);
-    for count in [counts.next_case.0, counts.next_cluster.0, counts.cases, counts.clusters] {
+    for count in [
+        counts.next_case.0,
+        counts.next_cluster.0,
+        counts.cases,
+        counts.clusters,
+        counts.drift.placed_alone,
+    ] {
         query = query.bind(count.cast_signed());
     }
-    let query = query.bind(change.kind).bind(signed(&change.cases));
+    let logged = change
+        .cases
+        .iter()
+        .map(|(number, cluster)| (number.0.cast_signed(), cluster.map(|id| id.0.cast_signed())));
+    let (numbers, clusters): (Vec<_>, Vec<_>) = logged.unzip();
+    let query = query
+        .bind(counts.drift.settings_changed)
+        .bind(to_json(&change.event))
+        .bind(numbers)
+        .bind(clusters);
     let query = query.bind(new_cases.iter().map(NewCase::from).collect::<Vec<_>>());
     let query = query.bind(change.clusters.iter().map(ClusterState::from).collect::<Vec<_>>());
     Ok(query.execute(db).await?.rows_affected() == 1)
+}
+
+/// Gives placed cases other placements.
+pub async fn replace_placements(
+    tx: &mut PgConnection,
+    project: ProjectId,
+    placements: &[(CaseNumber, Placement)],
+) -> Result<(), Error> {
+    let numbers: Vec<_> = placements.iter().map(|&(number, _)| number).collect();
+    let query = sqlx::query("DELETE FROM placements WHERE project = $1 AND number = ANY($2)");
+    query.persistent(false).bind(project).bind(signed(&numbers)).execute(&mut *tx).await?;
+    copy_placements(tx, project, placements).await
 }

@@ -3,7 +3,7 @@
 use sqlx::{Encode, PgConnection, Postgres, encode::IsNull, postgres::PgArgumentBuffer};
 
 use super::{Error, cases::Version, projects::ProjectId, to_json};
-use crate::cluster::Placement;
+use crate::{case::CaseNumber, cluster::Placement};
 
 /// The signature, no flags and no extension.
 const HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
@@ -52,12 +52,11 @@ pub async fn copy_versions(
 pub async fn copy_placements(
     tx: &mut PgConnection,
     project: ProjectId,
-    versions: &[Version],
-    placements: &[Placement],
+    placements: &[(CaseNumber, Placement)],
 ) -> Result<(), Error> {
     let statement = "COPY placements (project, number, cluster, score, time_factor, basis) FROM STDIN (FORMAT binary)";
-    copy(tx, statement, versions.iter().zip(placements), |(version, placement), buffer| {
-        let (number, cluster) = (version.number.0.cast_signed(), placement.cluster.0.cast_signed());
+    copy(tx, statement, placements.iter(), |(number, placement), buffer| {
+        let (number, cluster) = (number.0.cast_signed(), placement.cluster.0.cast_signed());
         let basis: &str = placement.basis.into();
         encode_row(
             &[&project, &number, &cluster, &placement.score, &placement.time_factor, &basis],

@@ -1,6 +1,7 @@
 //! All the SQL. PostgreSQL is the only truth, lock and queue.
 
 pub mod cases;
+pub mod changes;
 pub mod clusters;
 pub mod commit;
 mod copy;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow};
 
-use super::{Error, Page, unsigned};
+use super::{Error, Page, changes::Event, to_json, unsigned};
 use crate::{
     case::{CaseNumber, Time},
     cluster::ClusterId,
@@ -32,6 +32,14 @@ pub struct Counts {
     pub next_cluster: ClusterId,
     pub cases: u32,
     pub clusters: u32,
+    pub drift: Drift,
+}
+
+/// What has happened since the last regrouping that another would put right.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Drift {
+    pub placed_alone: u32,
+    pub settings_changed: bool,
 }
 
 impl FromRow<'_, PgRow> for ProjectRow {
@@ -46,6 +54,10 @@ impl FromRow<'_, PgRow> for ProjectRow {
                 next_cluster: ClusterId(unsigned(row, "next_cluster")?),
                 cases: unsigned(row, "cases")?,
                 clusters: unsigned(row, "clusters")?,
+                drift: Drift {
+                    placed_alone: unsigned(row, "placed_alone")?,
+                    settings_changed: row.try_get("settings_changed")?,
+                },
             },
             created_at: row.try_get("created_at")?,
             updated_at: row.try_get("updated_at")?,
@@ -86,20 +98,25 @@ pub async fn lock_or_create(
     }
 }
 
+/// `affects_clusters` says whether stored cases would now be placed differently.
 pub async fn set_settings(
     tx: &mut PgConnection,
     id: ProjectId,
     settings: &str,
+    affects_clusters: bool,
 ) -> Result<ProjectRow, Error> {
     let query = sqlx::query_as(
         "WITH project AS (
-             UPDATE projects SET settings = $2, seq = seq + 1, updated_at = now() WHERE id = $1 RETURNING *
+             UPDATE projects SET settings = $2, seq = seq + 1, updated_at = now(),
+                                 settings_changed = settings_changed OR $3 AND cases > 0
+             WHERE id = $1 RETURNING *
          ), logged AS (
-             INSERT INTO changes (project, seq, kind, cases) SELECT id, seq, 'settings', '{}' FROM project
+             INSERT INTO changes (project, seq, event, cases, clusters) SELECT id, seq, $4, '{}', '{}' FROM project
          )
          SELECT * FROM project",
     );
-    Ok(query.bind(id).bind(settings).fetch_one(tx).await?)
+    let query = query.bind(id).bind(settings).bind(affects_clusters);
+    Ok(query.bind(to_json(&Event::SettingsChanged)).fetch_one(tx).await?)
 }
 
 /// The project must be locked.
@@ -114,18 +131,6 @@ pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
     );
     query.bind(id).execute(tx).await?;
     Ok(())
-}
-
-/// The cases that were written after change `seq`.
-pub async fn changed_cases(
-    tx: &mut PgConnection,
-    id: ProjectId,
-    seq: i64,
-) -> Result<Vec<CaseNumber>, Error> {
-    let query =
-        sqlx::query_scalar("SELECT unnest(cases) FROM changes WHERE project = $1 AND seq > $2");
-    let numbers: Vec<i32> = query.bind(id).bind(seq).fetch_all(tx).await?;
-    Ok(numbers.into_iter().map(|number| CaseNumber(number.cast_unsigned())).collect())
 }
 
 /// How many cases and clusters began in a quarter of an hour.

@@ -23,6 +23,7 @@ fn call() -> impl Strategy<Value = (String, Value)> {
         12 => cases.clone().prop_map(|cases| ("POST cases".to_owned(), cases)),
         2 => cases.prop_map(|cases| ("POST cases?dry_run=true".to_owned(), cases)),
         4 => (0..25).prop_map(|id| (format!("DELETE cases/{id}"), Value::Null)),
+        2 => (1..6_u32, 0..25_u32).prop_map(|(into, id)| (format!("POST clusters/{into}/cases"), json!({"cases": [id.to_string()]}))),
         1 => Just(("POST cases".to_owned(), json!(sample_cases()))),
     ]
 }

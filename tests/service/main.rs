@@ -3,7 +3,9 @@
 mod access;
 mod cache;
 mod cases;
+mod changes;
 mod clusters;
+mod curation;
 mod docs;
 mod jobs;
 mod private_postgres;
