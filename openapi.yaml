@@ -909,6 +909,56 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/exports/{content}:
+    get:
+      tags:
+      - projects
+      summary: Download the cases or the clusters
+      operationId: export
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: content
+        in: path
+        required: true
+        schema:
+          type: string
+          enum:
+          - cases
+          - clusters
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - xlsx
+          - csv
+          - ndjson
+      responses:
+        '200':
+          description: The file
+          headers:
+            Testsift-Cut-Cells:
+              schema:
+                type: integer
+                format: int32
+                minimum: 0
+              description: How many texts were too long for an Excel cell
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+            text/csv: {}
+            application/x-ndjson: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/regroup:
     post:
       tags:

@@ -7,6 +7,9 @@ use tokio::sync::Semaphore;
 /// Less text than this takes under a millisecond, which is not worth a change of threads.
 const LIGHT_BYTES: usize = 16 * 1024;
 
+/// For work of unknown size.
+pub const HEAVY: usize = usize::MAX;
+
 /// At least two, so that one long piece of work never blocks all others.
 static TURNS: LazyLock<Semaphore> =
     LazyLock::new(|| Semaphore::new(rayon::current_num_threads().max(2)));

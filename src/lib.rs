@@ -8,6 +8,7 @@ pub mod case;
 pub mod cluster;
 pub mod evaluation;
 pub mod experiment;
+pub mod export;
 pub mod import;
 pub mod text;
 

@@ -11,13 +11,10 @@ use super::{
     projects::{Paging, ProjectPath},
 };
 use crate::{
-    case::{self, Moment, Time},
+    case::Moment,
     cluster::{Basis, ClusterId, SharedWord},
-    projects::{self, Name},
-    store::{
-        self,
-        cases::{Filter, StoredCase},
-    },
+    projects::{self, CaseView, Name},
+    store::{self, cases::Filter},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -28,41 +25,6 @@ pub(super) struct CasePath {
     /// The case's id.
     #[param(example = "PERF-001")]
     case: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub(super) struct Case {
-    id: String,
-    #[serde(flatten)]
-    content: case::Case,
-    /// Null only for a deleted version in a history.
-    #[schema(required)]
-    cluster: Option<ClusterId>,
-    /// How alike the case and its cluster were when it was placed, from 0 to 1.
-    #[schema(required)]
-    score: Option<f32>,
-    /// Counts the case's versions from 1.
-    revision: u32,
-    /// When this version arrived.
-    #[schema(value_type = String, format = DateTime)]
-    uploaded_at: Time,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<String>, format = DateTime)]
-    deleted_at: Option<Time>,
-}
-
-impl From<StoredCase> for Case {
-    fn from(StoredCase { version, placement, deleted_at }: StoredCase) -> Self {
-        Self {
-            id: version.id,
-            content: version.case,
-            cluster: placement.map(|placement| placement.cluster),
-            score: placement.map(|placement| placement.rounded_score()),
-            revision: version.revision,
-            uploaded_at: version.uploaded_at,
-            deleted_at,
-        }
-    }
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -87,12 +49,12 @@ pub(super) struct Search {
 ///
 /// Cases come upload by upload, and by `created_at` within an upload.
 #[utoipa::path(get, path = "/v1/projects/{project}/cases", operation_id = "list_cases", tag = "cases",
-    params(ProjectPath, Search), responses((status = OK, description = "A page", body = List<Case>)))]
+    params(ProjectPath, Search), responses((status = OK, description = "A page", body = List<CaseView>)))]
 pub(super) async fn list(
     State(app): State<App>,
     Path(path): Path<ProjectPath>,
     Query(search): Query<Search>,
-) -> Result<Json<List<Case>>, Problem> {
+) -> Result<Json<List<CaseView>>, Problem> {
     let project = app.projects.find(&path.project).await?;
     let in_zone = |moment: Moment| moment.in_zone(project.settings.timezone);
     let filter = Filter {
@@ -112,12 +74,12 @@ pub(super) async fn list(
 
 /// Get a case
 #[utoipa::path(get, path = "/v1/projects/{project}/cases/{case}", operation_id = "get_case", tag = "cases",
-    params(CasePath), responses((status = OK, description = "The case, as it was sent", body = Case)))]
+    params(CasePath), responses((status = OK, description = "The case, as it was sent", body = CaseView)))]
 pub(super) async fn get(
     State(app): State<App>,
     Path(path): Path<CasePath>,
     _: NoOptions,
-) -> Result<Json<Case>, Problem> {
+) -> Result<Json<CaseView>, Problem> {
     let project = app.projects.find(&path.project).await?;
     match app.projects.latest_version(&project, &path.case).await? {
         stored if stored.deleted_at.is_none() => Ok(Json(stored.into())),
@@ -141,12 +103,12 @@ pub(super) async fn delete(
 
 /// List a case's versions, newest first
 #[utoipa::path(get, path = "/v1/projects/{project}/cases/{case}/history", operation_id = "list_versions", tag = "cases",
-    params(CasePath, Paging), responses((status = OK, description = "A page", body = List<Case>)))]
+    params(CasePath, Paging), responses((status = OK, description = "A page", body = List<CaseView>)))]
 pub(super) async fn history(
     State(app): State<App>,
     Path(path): Path<CasePath>,
     Query(paging): Query<Paging>,
-) -> Result<Json<List<Case>>, Problem> {
+) -> Result<Json<List<CaseView>>, Problem> {
     let project = app.projects.find(&path.project).await?;
     let number = app.projects.latest_version(&project, &path.case).await?.version.number;
     let scope = (project.row.id, "history", number);

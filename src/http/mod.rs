@@ -5,6 +5,7 @@ mod changes;
 mod clusters;
 mod curation;
 mod experiments;
+mod exports;
 mod extract;
 mod guard;
 mod jobs;
@@ -67,6 +68,7 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(curation::move_cases))
         .routes(routes!(curation::regroup))
         .routes(routes!(changes::list))
+        .routes(routes!(exports::get))
         .routes(routes!(tokens::post))
         .routes(routes!(experiments::on_cases))
         .routes(routes!(experiments::on_project))

@@ -11,7 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    experiment, import,
+    experiment, export, import,
     projects::{self, Report},
     store,
 };
@@ -126,14 +126,17 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Decision, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject, Panicked,
-            Settings, Store,
+            Decision, Export, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject,
+            Panicked, Settings, Store,
         };
         match &error {
             NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
             Settings(_) | Decision(_) => Self::invalid(error.code(), error),
+            Export(cause) if matches!(**cause, export::Error::TooManyRows) => {
+                Self::invalid(error.code(), error)
+            }
             Import(error) => (&**error).into(),
             Store(cause) if cause.is_temporary() => {
                 tracing::warn!(%cause, "the database is unavailable");
@@ -141,7 +144,7 @@ impl From<projects::Error> for Problem {
                     "the database is unavailable: send the request again, which is always safe";
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), detail)
             }
-            Store(_) | Interrupted | Panicked => {
+            Export(_) | Store(_) | Interrupted | Panicked => {
                 tracing::error!(%error, "a request failed");
                 Self::internal()
             }

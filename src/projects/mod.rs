@@ -6,6 +6,7 @@
 
 mod cache;
 mod curate;
+mod export;
 mod library;
 mod modules;
 mod name;
@@ -17,9 +18,11 @@ mod session;
 mod settings;
 mod summary;
 mod upload;
+mod view;
 
 use std::sync::Arc;
 
+pub use export::Content as ExportContent;
 pub use name::Name;
 pub use regroup::{Advice, Regrouping};
 pub use report::{Outcome, Report, Status};
@@ -29,6 +32,7 @@ use sqlx::PgPool;
 pub use summary::{Growth, Period};
 use tokio_util::task::TaskTracker;
 pub use upload::UploadOptions;
+pub use view::CaseView;
 
 use self::{cache::Cache, curate::InvalidDecision, session::Session};
 use crate::{
@@ -55,6 +59,8 @@ pub enum Error {
     #[error(transparent)]
     Import(Arc<import::Error>),
     #[error(transparent)]
+    Export(Arc<crate::export::Error>),
+    #[error(transparent)]
     Store(#[from] store::Error),
     #[error("the write failed unexpectedly")]
     Panicked,
@@ -77,7 +83,10 @@ impl Error {
             Self::Interrupted => "interrupted",
             Self::Import(error) => error.code(),
             Self::Store(error) if error.is_temporary() => "database_unavailable",
-            Self::Store(_) | Self::Panicked => "internal",
+            Self::Export(error) if matches!(**error, crate::export::Error::TooManyRows) => {
+                "too_many_rows"
+            }
+            Self::Export(_) | Self::Store(_) | Self::Panicked => "internal",
         }
     }
 }

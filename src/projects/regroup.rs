@@ -87,7 +87,7 @@ impl Projects {
             let placements = Index::new(settings).place(&arrivals);
             versions.iter().map(|version| version.number).zip(placements).collect::<Vec<_>>()
         };
-        let fresh = cpu::run(usize::MAX, cluster).await;
+        let fresh = cpu::run(cpu::HEAVY, cluster).await;
         go_on(0.8)?;
         self.in_session(name, async move |session| adopt(session, &project, &fresh, dry_run).await)
             .await

@@ -154,7 +154,7 @@ macro_rules! matching {
 
 /// Cases that are not deleted, by number.
 pub async fn list(
-    db: &PgPool,
+    db: impl PgExecutor<'_>,
     project: ProjectId,
     filter: &Filter,
     after: Option<CaseNumber>,

@@ -107,7 +107,7 @@ pub async fn find(
 
 /// Clusters that have cases, from the one after `after`'s rank and id.
 pub async fn list(
-    db: &PgPool,
+    db: impl PgExecutor<'_>,
     project: ProjectId,
     order: Order,
     after: Option<(i64, ClusterId)>,

@@ -113,6 +113,11 @@ pub async fn connect(options: PgConnectOptions) -> Result<PgPool, ConnectError> 
     Ok(pool.connect_lazy_with(options))
 }
 
+/// A transaction whose reads all see the database as of its first.
+pub async fn snapshot(db: &PgPool) -> Result<Transaction, Error> {
+    Ok(db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+}
+
 #[derive(Debug)]
 pub struct Page<T> {
     pub items: Vec<T>,
@@ -139,7 +144,7 @@ impl<T> Page<T> {
 }
 
 /// For a column that holds JSON as text.
-fn to_json(value: &impl serde::Serialize) -> String {
+pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("stored values have text keys")
 }
 

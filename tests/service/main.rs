@@ -7,6 +7,7 @@ mod changes;
 mod clusters;
 mod curation;
 mod docs;
+mod exports;
 mod jobs;
 mod private_postgres;
 mod problems;

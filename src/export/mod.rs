@@ -1,0 +1,122 @@
+//! Writes records to a file, one at a time. Text stays text, and nothing is cut off silently.
+
+mod xlsx;
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+};
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use self::xlsx::Xlsx;
+
+/// Without it Excel reads a CSV in the system's code page.
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, ToSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schema(as = ExportFormat)]
+pub enum Format {
+    #[default]
+    Xlsx,
+    Csv,
+    /// The lossless one.
+    Ndjson,
+}
+
+impl Format {
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            Self::Csv => "text/csv; charset=utf-8",
+            Self::Ndjson => "application/x-ndjson",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum Cell {
+    Text(String),
+    Number(u32),
+}
+
+/// A column's heading, and its width in characters.
+pub type Column = (&'static str, u8);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("Excel holds at most {} rows: export as csv or ndjson", xlsx::MAX_ROWS)]
+    TooManyRows,
+    #[error("cannot write the export: {0}")]
+    Io(#[from] io::Error),
+}
+
+pub struct Writer(Output);
+
+enum Output {
+    Xlsx(Box<Xlsx>),
+    Csv(Box<csv::Writer<File>>),
+    Ndjson(BufWriter<File>),
+}
+
+impl Writer {
+    pub fn new(format: Format, columns: &[Column], mut file: File) -> Result<Self, Error> {
+        Ok(Self(match format {
+            Format::Xlsx => Output::Xlsx(Box::new(Xlsx::new(columns, file)?)),
+            Format::Ndjson => Output::Ndjson(BufWriter::new(file)),
+            Format::Csv => {
+                file.write_all(BYTE_ORDER_MARK.as_bytes())?;
+                let mut csv =
+                    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+                csv.write_record(columns.iter().map(|(heading, _)| heading))
+                    .map_err(io::Error::from)?;
+                Output::Csv(Box::new(csv))
+            }
+        }))
+    }
+
+    /// Writes the record whole, or as the `cells` that it has in a table.
+    pub fn write<R: Serialize>(
+        &mut self,
+        record: R,
+        cells: impl FnOnce(R) -> Vec<Cell>,
+    ) -> Result<(), Error> {
+        match &mut self.0 {
+            Output::Xlsx(xlsx) => xlsx.write(cells(record))?,
+            Output::Csv(csv) => csv
+                .write_record(cells(record).into_iter().map(csv_field))
+                .map_err(io::Error::from)?,
+            Output::Ndjson(lines) => {
+                serde_json::to_writer(&mut *lines, &record).map_err(io::Error::from)?;
+                lines.write_all(b"\n")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns how many cells were too long for the format.
+    pub fn finish(self) -> Result<usize, Error> {
+        match self.0 {
+            Output::Xlsx(xlsx) => return xlsx.finish(),
+            Output::Csv(mut csv) => csv.flush()?,
+            Output::Ndjson(mut lines) => lines.flush()?,
+        }
+        Ok(0)
+    }
+}
+
+/// A CSV cannot say that a field is text, so one that a spreadsheet would run is marked as people do.
+fn csv_field(cell: Cell) -> String {
+    match cell {
+        Cell::Text(text)
+            if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
+        {
+            format!("'{text}")
+        }
+        Cell::Text(text) => text,
+        Cell::Number(number) => number.to_string(),
+    }
+}
