@@ -28,6 +28,14 @@ static STEMMER: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::
 /// A term's identity in every project and process.
 pub type TermKey = u64;
 
+/// The key of a folded word. The forms of an English word share one.
+pub fn term_key(word: &str) -> TermKey {
+    let is_english =
+        word.len() <= MAX_SPELLING_BYTES && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let stem = if is_english { STEMMER.stem(word) } else { word.into() };
+    xxh3_64(stem.as_bytes())
+}
+
 #[derive(Debug)]
 pub struct Term {
     pub key: TermKey,
@@ -168,10 +176,7 @@ impl Builder {
     }
 
     fn push_term(&mut self, word: &str, spelling: Option<&str>) {
-        let is_english =
-            word.len() <= MAX_SPELLING_BYTES && word.bytes().all(|byte| byte.is_ascii_lowercase());
-        let stem = if is_english { STEMMER.stem(word) } else { word.into() };
-        let key = xxh3_64(stem.as_bytes());
+        let key = term_key(word);
         let term = *self.term_with_key.entry(key).or_insert_with(|| {
             self.done.terms.push(Term { key, spelling: None });
             self.tally_of_term.push(0);

@@ -141,7 +141,8 @@ fn fold_in_place(character: char) -> Option<char> {
     }
 }
 
-pub(super) fn is_han(character: char) -> bool {
+/// Whether `character` is a Chinese one. Each of these has three bytes.
+pub fn is_han(character: char) -> bool {
     HAN.contains(&character.into())
 }
 

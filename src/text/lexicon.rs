@@ -35,6 +35,6 @@ pub fn warm_up() {
 }
 
 /// The words of a data file: separated by white space, with `#` starting a comment line.
-pub(super) fn entries(list: &str) -> impl Iterator<Item = &str> {
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
     list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace)
 }

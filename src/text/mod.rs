@@ -9,8 +9,8 @@ mod lexicon;
 mod nouns;
 mod tokens;
 
-pub use bags::{Bag, Bags, Feature, Term, TermKey};
-pub use fold::Folded;
-pub use lexicon::warm_up;
+pub use bags::{Bag, Bags, Feature, Term, TermKey, term_key};
+pub use fold::{Folded, is_han};
+pub use lexicon::{entries, warm_up};
 pub use nouns::{PartOfSpeech, part_of_speech, tag};
 pub use tokens::{Analyzer, Token, TokenKind};
