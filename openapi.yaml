@@ -490,6 +490,46 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases/{case}/compare/{other}:
+    get:
+      tags:
+      - duplicates
+      summary: Say whether two cases are duplicates, and how they differ
+      operationId: compare_cases
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The id of case `a`.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      - name: other
+        in: path
+        description: The id of case `b`.
+        required: true
+        schema:
+          type: string
+        example: PERF-002
+      responses:
+        '200':
+          description: The verdict
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Finding'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/cases/{case}/history:
     get:
       tags:
@@ -959,6 +999,40 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/matches:
+    post:
+      tags:
+      - duplicates
+      summary: Find the stored cases that a draft repeats or resembles
+      description: A bare title will do. Nothing is stored.
+      operationId: match_draft
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewCase'
+        required: true
+      responses:
+        '200':
+          description: The matches
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Matches'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/regroup:
     post:
       tags:
@@ -1198,6 +1272,12 @@ components:
       - type: array
         items:
           $ref: '#/components/schemas/NewCase'
+    Caution:
+      type: string
+      enum:
+      - set_up_or_clean_up
+      - other_module
+      - short_title
     Change:
       allOf:
       - $ref: '#/components/schemas/Event'
@@ -1337,9 +1417,60 @@ components:
             type: string
           description: Words to ignore.
           default: []
+    Comparison:
+      type: object
+      description: What two cases are to each other, and why.
+      required:
+      - verdict
+      - score
+      - differences
+      - difference_count
+      properties:
+        verdict:
+          $ref: '#/components/schemas/Verdict'
+        score:
+          type: number
+          format: float
+          description: From 0 to 1. It rises with the chance of a duplicate, not with likeness.
+        differences:
+          type: array
+          items:
+            $ref: '#/components/schemas/Difference'
+          description: The first 50, in reading order.
+        difference_count:
+          type: integer
+          description: How many differences there are in all.
+          minimum: 0
     Cursor:
       type: string
       description: The `next` of the page before.
+    Difference:
+      type: object
+      description: One place where two cases differ. A side is null if the words are only in the other case.
+      required:
+      - kind
+      - a
+      - b
+      properties:
+        kind:
+          $ref: '#/components/schemas/DifferenceKind'
+        a:
+          oneOf:
+          - $ref: '#/components/schemas/TextSpan'
+          - type: 'null'
+        b:
+          oneOf:
+          - $ref: '#/components/schemas/TextSpan'
+          - type: 'null'
+    DifferenceKind:
+      type: string
+      enum:
+      - number
+      - negation
+      - opposite
+      - symbol
+      - other_object
+      - rewording
     Event:
       oneOf:
       - type: object
@@ -1521,6 +1652,18 @@ components:
         cursor:
           type: string
           description: Keep it, and pass it to get what happens after this page.
+    Finding:
+      allOf:
+      - $ref: '#/components/schemas/Comparison'
+      - type: object
+        required:
+        - caution
+        properties:
+          caution:
+            oneOf:
+            - $ref: '#/components/schemas/Caution'
+              description: Why an exact or duplicate pair needs a look before either case is removed.
+            - type: 'null'
     Flow:
       type: object
       required:
@@ -1788,6 +1931,35 @@ components:
           - string
           - 'null'
           description: Pass it as `cursor` to get the next page. Null on the last.
+    Match:
+      allOf:
+      - $ref: '#/components/schemas/Finding'
+      - type: object
+        required:
+        - id
+        - title
+        - module
+        - cluster
+        properties:
+          id:
+            type: string
+          title:
+            type: string
+          module:
+            type: string
+          cluster:
+            $ref: '#/components/schemas/ClusterId'
+      description: A stored case, compared as `b` with the draft as `a`.
+    Matches:
+      type: object
+      required:
+      - matches
+      properties:
+        matches:
+          type: array
+          items:
+            $ref: '#/components/schemas/Match'
+          description: 'At most ten: duplicates first, surest first, and then the nearest others.'
     ModuleCount:
       type: object
       required:
@@ -2098,11 +2270,45 @@ components:
           items:
             $ref: '#/components/schemas/Growth'
           description: By the cases' `created_at`, oldest first. Periods without cases are left out.
+    TextField:
+      type: string
+      description: One of the four fields of a case's text.
+      enum:
+      - title
+      - precondition
+      - steps
+      - expected
     TextOrNumber:
       oneOf:
       - type: string
       - type: number
         format: double
+    TextSpan:
+      type: object
+      description: A stretch of a case's text as it was written.
+      required:
+      - field
+      - index
+      - start
+      - end
+      - text
+      properties:
+        field:
+          $ref: '#/components/schemas/TextField'
+        index:
+          type: integer
+          description: Which step or expected result, from 0. It is 0 in the title and the precondition.
+          minimum: 0
+        start:
+          type: integer
+          description: In characters (Unicode code points), from 0.
+          minimum: 0
+        end:
+          type: integer
+          description: Just after the last character.
+          minimum: 0
+        text:
+          type: string
     Texts:
       oneOf:
       - type: string
@@ -2251,6 +2457,13 @@ components:
       - updated
       - unchanged
       - rejected
+    Verdict:
+      type: string
+      enum:
+      - exact
+      - duplicate
+      - variant
+      - distinct
   securitySchemes:
     key:
       type: http

@@ -82,12 +82,20 @@ async fn main() -> Result<()> {
     };
     many_clients(&service, pgbench, &mut corpus).await?;
 
+    let mut times = Vec::new();
+    for _ in 0..101 {
+        times.push(timed(client.send("POST /v1/projects/bench/matches", &[], corpus.any())).await);
+    }
+    println!("draft check: {:.1?}", median(times));
+
     for path in [
         "cases",
         "cases?cluster=2",
         "cases?q=nowhere",
         "cases/7",
         "cases/7/why",
+        "cases/7/compare/8",
+        "changes",
         "clusters",
         "summary",
     ] {

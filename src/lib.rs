@@ -6,6 +6,7 @@
 // The algorithms: synchronous and seeded.
 pub mod case;
 pub mod cluster;
+pub mod duplicates;
 pub mod evaluation;
 pub mod experiment;
 pub mod export;

@@ -264,6 +264,13 @@ impl Index {
         self.entries.get(number.index())?.as_ref()
     }
 
+    pub(super) fn entries(&self) -> impl Iterator<Item = (CaseNumber, &Entry)> {
+        (0..)
+            .map(CaseNumber)
+            .zip(&self.entries)
+            .filter_map(|(number, entry)| Some((number, entry.as_ref()?)))
+    }
+
     /// A case that is waiting or placed.
     pub(super) fn entry(&self, number: CaseNumber) -> &Entry {
         self.find(number).expect("the case is in the index")

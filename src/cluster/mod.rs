@@ -13,6 +13,7 @@ mod k_means;
 mod reader;
 mod regroup;
 mod settings;
+mod similar;
 mod single_pass;
 mod sketch;
 mod t_single_pass;

@@ -80,6 +80,10 @@ impl Vocabulary {
         self.terms.len()
     }
 
+    pub fn id_of(&self, key: TermKey) -> Option<u32> {
+        self.ids.get(&key).copied()
+    }
+
     pub fn term(&self, term: u32) -> &Term {
         &self.terms[term as usize]
     }

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     case::Moment,
     cluster::{Basis, ClusterId, SharedWord},
-    projects::{self, CaseView, Name},
+    projects::{CaseView, Name},
     store::{self, cases::Filter},
 };
 
@@ -81,10 +81,7 @@ pub(super) async fn get(
     _: NoOptions,
 ) -> Result<Json<CaseView>, Problem> {
     let project = app.projects.find(&path.project).await?;
-    match app.projects.latest_version(&project, &path.case).await? {
-        stored if stored.deleted_at.is_none() => Ok(Json(stored.into())),
-        _ => Err(projects::Error::NoSuchCase(path.case).into()),
-    }
+    Ok(Json(app.projects.case(&project, &path.case).await?.into()))
 }
 
 /// Delete a case

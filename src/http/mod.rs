@@ -10,6 +10,7 @@ mod extract;
 mod guard;
 mod jobs;
 mod linger;
+mod matches;
 mod openapi;
 mod page;
 mod problem;
@@ -61,6 +62,8 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(cases::get, cases::delete))
         .routes(routes!(cases::history))
         .routes(routes!(cases::why))
+        .routes(routes!(matches::compare))
+        .routes(routes!(matches::of_draft))
         .routes(routes!(clusters::list))
         .routes(routes!(clusters::get, curation::rename))
         .routes(routes!(curation::merge))

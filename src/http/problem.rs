@@ -126,14 +126,14 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Decision, Export, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject,
+            Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject,
             Panicked, Settings, Store,
         };
         match &error {
             NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
-            Settings(_) | Decision(_) => Self::invalid(error.code(), error),
+            Settings(_) | Decision(_) | Draft(_) => Self::invalid(error.code(), error),
             Export(cause) if matches!(**cause, export::Error::TooManyRows) => {
                 Self::invalid(error.code(), error)
             }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     cpu,
-    text::{self, Analyzer, Folded, PartOfSpeech, TokenKind},
+    text::{self, Folded, PartOfSpeech, TokenKind},
 };
 
 const MAX_TEXT_BYTES: usize = 100_000;
@@ -51,10 +51,9 @@ pub(super) async fn post(
         return Err(Problem::too_large(MAX_TEXT_BYTES));
     }
     let project = app.projects.find(&path.project).await?;
-    let settings = &project.settings.clustering;
     let split = || {
         let folded = Folded::new(&text);
-        let tokens = Analyzer::new(&settings.terms, &settings.stop_words).tokens(&folded);
+        let tokens = project.analyzer().tokens(&folded);
         let tagged =
             text::tag(&tokens).into_iter().zip(tokens).map(|(part_of_speech, token)| Token {
                 text: text[token.span].to_owned(),

@@ -8,6 +8,7 @@ mod cache;
 mod curate;
 mod export;
 mod library;
+mod matches;
 mod modules;
 mod name;
 mod plan;
@@ -23,6 +24,7 @@ mod view;
 use std::sync::Arc;
 
 pub use export::Content as ExportContent;
+pub use matches::{Finding, Match};
 pub use name::Name;
 pub use regroup::{Advice, Regrouping};
 pub use report::{Outcome, Report, Status};
@@ -59,6 +61,8 @@ pub enum Error {
     #[error(transparent)]
     Import(Arc<import::Error>),
     #[error(transparent)]
+    Draft(case::Error),
+    #[error(transparent)]
     Export(Arc<crate::export::Error>),
     #[error(transparent)]
     Store(#[from] store::Error),
@@ -72,6 +76,12 @@ impl From<sqlx::Error> for Error {
     }
 }
 
+impl From<import::Error> for Error {
+    fn from(error: import::Error) -> Self {
+        Self::Import(Arc::new(error))
+    }
+}
+
 impl Error {
     pub fn code(&self) -> &'static str {
         match self {
@@ -80,6 +90,7 @@ impl Error {
             Self::NoSuchCluster(_) => "no_such_cluster",
             Self::Settings(_) => "invalid_settings",
             Self::Decision(_) => "invalid_body",
+            Self::Draft(error) => error.code(),
             Self::Interrupted => "interrupted",
             Self::Import(error) => error.code(),
             Self::Store(error) if error.is_temporary() => "database_unavailable",
@@ -155,6 +166,12 @@ impl Projects {
         tx.commit().await?;
         self.cache.forget(name);
         Ok(())
+    }
+
+    pub async fn case(&self, project: &Project, id: &str) -> Result<StoredCase, Error> {
+        let live = Some(self.latest_version(project, id).await?)
+            .filter(|stored| stored.deleted_at.is_none());
+        live.ok_or_else(|| Error::NoSuchCase(id.to_owned()))
     }
 
     /// The latest version of a case, even a deleted one.

@@ -40,8 +40,7 @@ impl Projects {
     ) -> Result<Report, Error> {
         let (bytes, dry_run) = (body.as_ref().len(), options.dry_run);
         let source = options.source.as_deref().filter(|source| !source.is_empty());
-        let inputs = cpu::run(bytes, move || import::read_json(body.as_ref(), source)).await;
-        let inputs = inputs.map_err(|error| Error::Import(Arc::new(error)))?;
+        let inputs = cpu::run(bytes, move || import::read_json(body.as_ref(), source)).await?;
 
         let slot = self.cache.slot(name);
         if dry_run || !cpu::is_light(bytes) {

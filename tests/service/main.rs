@@ -9,6 +9,7 @@ mod curation;
 mod docs;
 mod exports;
 mod jobs;
+mod matches;
 mod private_postgres;
 mod problems;
 mod process;
