@@ -209,7 +209,7 @@ paths:
       tags:
       - projects
       summary: Create a project, or replace its settings
-      description: Stored cases keep their clusters; the new settings place the cases that come later.
+      description: Stored cases keep their clusters until a regrouping; the new settings place the cases that come later.
       operationId: put_project
       parameters:
       - name: project

@@ -90,7 +90,7 @@ pub(super) async fn get(
 
 /// Create a project, or replace its settings
 ///
-/// Stored cases keep their clusters; the new settings place the cases that come later.
+/// Stored cases keep their clusters until a regrouping; the new settings place the cases that come later.
 #[utoipa::path(put, path = "/v1/projects/{project}", operation_id = "put_project", tag = "projects", params(ProjectPath),
     request_body = Settings,
     responses((status = OK, description = "The project", body = Project), (status = CREATED, description = "The new project", body = Project)))]
