@@ -150,7 +150,9 @@ impl Builder {
 
     /// The token's own term, and then those of its pieces.
     fn terms_of(&mut self, token: &Token, source: &str) -> &[u32] {
-        if matches!(token.kind, TokenKind::StopWord | TokenKind::Symbol) {
+        // Small whole numbers mostly count steps, in more styles than any rule could list.
+        let is_count = token.kind == TokenKind::Number && token.folded.len() <= 2;
+        if is_count || matches!(token.kind, TokenKind::StopWord | TokenKind::Symbol) {
             return &[];
         }
         if let Some(known) = self.terms_of_word.get(token.folded) {
@@ -236,7 +238,7 @@ mod tests {
             text("连接WiFi失败", &["打开设置", "Connect the devices"]),
             text(
                 "<p>連接<b>ＷＩＦＩ</b>失敗</p>",
-                &["１、打開設置。", "2. connecting&nbsp;device"],
+                &["１、打開設置。", "2 connecting&nbsp;3.device"],
             ),
         ];
         for read in [Bags::of_words, Bags::of_nouns] {

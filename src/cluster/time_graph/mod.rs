@@ -14,7 +14,7 @@ mod rhythm;
 mod runs;
 mod single;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use self::{groups::Groups, neighbours::Neighbours, refine::Member, rhythm::Rhythm};
 use super::{Basis, Index, Placement, accumulator::Accumulator, index::Entry};
@@ -22,6 +22,9 @@ use crate::case::CaseNumber;
 
 /// Fewer cases than this show too little structure, and do better one by one.
 const MIN_UPLOAD: usize = 40;
+/// Cases with the same words show how large a topic is, but more than this would only link to each
+/// other. All follow the first of them, whatever their community.
+const COPIES_COUNTED: usize = 16;
 const MIN_COMMUNITY: usize = 5;
 /// A community is new if stored clusters fit its members at most this share as well as it does.
 const NOVELTY: f32 = 0.7;
@@ -29,16 +32,20 @@ const NOVELTY: f32 = 0.7;
 const NOVELTY_SAMPLE: usize = 32;
 
 pub(super) fn place(index: &mut Index, waiting: &[CaseNumber], scratch: &mut Accumulator) {
-    let mut seen = HashSet::default();
-    let is_original = |&number: &CaseNumber| {
-        seen.insert(index.entry(number).fingerprint) && index.twin(number).is_none()
+    let mut copies: HashMap<u64, usize> = HashMap::default();
+    let counts = |&number: &CaseNumber| {
+        let copy = copies.entry(index.entry(number).fingerprint).or_default();
+        *copy += 1;
+        *copy <= COPIES_COUNTED && index.twin(number).is_none()
     };
-    let originals: Vec<_> = waiting.iter().copied().filter(is_original).collect();
-    let mut grouped = new_communities(index, &originals, scratch).into_iter().peekable();
+    let counted: Vec<_> = waiting.iter().copied().filter(counts).collect();
+    let mut grouped = new_communities(index, &counted, scratch).into_iter().peekable();
 
-    let mut clusters = vec![None; originals.len()];
+    let mut clusters = vec![None; counted.len()];
     for &number in waiting {
-        if let Some((_, member)) = grouped.next_if(|&(next, _)| next == number) {
+        if let Some((_, member)) = grouped.next_if(|&(next, _)| next == number)
+            && index.twin(number).is_none()
+        {
             let placement = Placement {
                 cluster: *clusters[member.community as usize].get_or_insert(index.next_cluster()),
                 basis: Basis::Grouped,
