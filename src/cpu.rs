@@ -7,6 +7,9 @@ use tokio::sync::Semaphore;
 /// Less text than this takes under a millisecond, which is not worth a change of threads.
 const LIGHT_BYTES: usize = 16 * 1024;
 
+/// Moving or removing a case in the index is about as much work as reading this much text.
+pub const BYTES_PER_MOVE: usize = 100;
+
 /// For work of unknown size.
 pub const HEAVY: usize = usize::MAX;
 

@@ -59,13 +59,13 @@ impl Index {
         let curated: BTreeSet<_> = decided.chain(named.iter().copied()).collect();
         let mut ids =
             carry_over(fresh.iter().map(|(_, old, fresh)| (fresh.cluster, old.cluster)), &curated);
-        let carried_on: BTreeSet<_> = ids.values().copied().collect();
+        let carried_on: BTreeSet<_> = ids.values().collect();
+        // A cluster that someone named must not vanish with the name.
+        let kept_whole: BTreeSet<_> = named.iter().filter(|id| !carried_on.contains(id)).collect();
 
         let mut moves = Vec::new();
         for (number, old, fresh) in fresh {
-            // A cluster that someone named must not vanish with the name.
-            let is_kept_whole = named.contains(&old.cluster) && !carried_on.contains(&old.cluster);
-            if old.basis.is_decided() || is_kept_whole {
+            if old.basis.is_decided() || kept_whole.contains(&old.cluster) {
                 continue;
             }
             let cluster = *ids.entry(fresh.cluster).or_insert(self.next_cluster());

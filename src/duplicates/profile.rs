@@ -8,10 +8,8 @@ use super::{
 };
 use crate::{
     case::Text,
-    text::{Analyzer, TermKey, is_han, term_key},
+    text::{Analyzer, TermKey, character_pairs, is_han, term_key},
 };
-
-const HAN_BYTES: usize = 3;
 
 /// A case made ready for [`compare`](super::compare) and [`judge`](super::judge).
 #[derive(Clone, Debug)]
@@ -131,9 +129,9 @@ impl<'a> Reader<'a> {
         }
         match word.role {
             // Pairs of characters survive another segmentation.
-            Role::Subject if is_chinese && folded.len() > 2 * HAN_BYTES => {
-                for start in (0..folded.len() - HAN_BYTES).step_by(HAN_BYTES) {
-                    self.push_term(term_key(&folded[start..start + 2 * HAN_BYTES]), false);
+            Role::Subject if let Some(pairs) = character_pairs(folded) => {
+                for pair in pairs {
+                    self.push_term(term_key(pair), false);
                 }
             }
             Role::Subject => self.push_term(word.key, false),

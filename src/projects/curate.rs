@@ -11,8 +11,6 @@ use crate::{
 };
 
 const MAX_NAME_BYTES: usize = 200;
-/// About how much text moving a case is as much work as.
-pub(super) const BYTES_PER_MOVE: usize = 100;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum InvalidDecision {
@@ -159,7 +157,7 @@ impl Session {
         cluster: ClusterId,
         basis: Basis,
     ) -> Vec<Move> {
-        cpu::run(cases.len() * BYTES_PER_MOVE, || {
+        cpu::run(cases.len() * cpu::BYTES_PER_MOVE, || {
             self.library.rearrange(|index| index.decide(cases, cluster, basis))
         })
         .await
@@ -172,7 +170,8 @@ impl Session {
             .filter_map(|&(number, _)| Some((number, index.placement(number)?)))
             .collect();
         store::commit::replace_placements(&mut self.tx, self.library.project, &placements).await?;
-        let change = cpu::run(moves.len() * BYTES_PER_MOVE, || self.library.change(event)).await;
+        let change =
+            cpu::run(moves.len() * cpu::BYTES_PER_MOVE, || self.library.change(event)).await;
         self.library.commit(self.tx, &change).await
     }
 }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::ControlFlow};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Error, Name, Project, Projects, curate::BYTES_PER_MOVE, session::Session};
+use super::{Error, Name, Project, Projects, session::Session};
 use crate::{
     case::CaseNumber,
     cluster::{ClusterId, Index, Move, Placement},
@@ -127,7 +127,7 @@ async fn adopt(
     let late = store::changes::cases_since(tx, library.project, read.row.seq).await?;
     let named = store::clusters::named(tx, library.project).await?;
     let (clusters_before, first_new) = (library.index().clusters(), library.index().next_cluster());
-    let (moves, mut flows) = cpu::run(fresh.len() * BYTES_PER_MOVE, || {
+    let (moves, mut flows) = cpu::run(fresh.len() * cpu::BYTES_PER_MOVE, || {
         let moves = library.rearrange(|index| index.regroup(fresh, &late, &named));
         let flows = flows(library.index(), &moves, first_new);
         (moves, flows)

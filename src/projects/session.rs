@@ -66,7 +66,10 @@ impl Current {
         stale.sort_unstable();
         stale.dedup();
 
-        cpu::run(stale.len() * 100, || library.forget(&stale, row.counts.next_cluster)).await;
+        cpu::run(stale.len() * cpu::BYTES_PER_MOVE, || {
+            library.forget(&stale, row.counts.next_cluster);
+        })
+        .await;
         for numbers in stale.chunks(CASES_PER_READ) {
             let cases = store::cases::load(&mut **tx, row.id, numbers).await?;
             let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();

@@ -36,6 +36,15 @@ pub fn term_key(word: &str) -> TermKey {
     xxh3_64(stem.as_bytes())
 }
 
+/// Each two neighbouring characters, if `word` is a Chinese one of three or more.
+pub fn character_pairs(word: &str) -> Option<impl Iterator<Item = &str>> {
+    const HAN_BYTES: usize = 3;
+    (word.len() > 2 * HAN_BYTES && word.chars().all(is_han)).then(|| {
+        let starts = (0..word.len() - HAN_BYTES).step_by(HAN_BYTES);
+        starts.map(|start| &word[start..start + 2 * HAN_BYTES])
+    })
+}
+
 #[derive(Debug)]
 pub struct Term {
     pub key: TermKey,
@@ -163,10 +172,9 @@ impl Builder {
         let spelling = if written.contains(['<', '&']) { word } else { written };
         let is_shown = token.kind != TokenKind::Number && spelling.len() <= MAX_SPELLING_BYTES;
         self.push_term(word, is_shown.then_some(spelling));
-        if word.chars().all(is_han) && word.chars().count() > 2 {
-            // Every Han character has three bytes.
-            for pair in (0..word.len() - 3).step_by(3) {
-                self.push_term(&word[pair..pair + 6], None);
+        if let Some(pairs) = character_pairs(word) {
+            for pair in pairs {
+                self.push_term(pair, None);
             }
         } else if word.contains('_') {
             for part in word.split('_').filter(|part| part.len() > 1) {

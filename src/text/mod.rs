@@ -9,7 +9,7 @@ mod lexicon;
 mod nouns;
 mod tokens;
 
-pub use bags::{Bag, Bags, Feature, Term, TermKey, term_key};
+pub use bags::{Bag, Bags, Feature, Term, TermKey, character_pairs, term_key};
 pub use fold::{Folded, is_han};
 pub use lexicon::{entries, warm_up};
 pub use nouns::{PartOfSpeech, part_of_speech, tag};
