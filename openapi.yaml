@@ -881,6 +881,223 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/decisions:
+    get:
+      tags:
+      - duplicates
+      summary: List decisions, newest first
+      operationId: list_decisions
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Decision'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - duplicates
+      summary: Confirm or dismiss duplicates, or choose their keeper
+      description: All are taken or none. A decision holds for a case until its text changes, and deletes nothing.
+      operationId: decide
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDecisions'
+        required: true
+      responses:
+        '201':
+          description: The decisions are taken
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Decided'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/decisions/{decisions}:
+    delete:
+      tags:
+      - duplicates
+      summary: Undo decisions
+      operationId: undo_decisions
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: decisions
+        in: path
+        description: An id, or several joined by commas.
+        required: true
+        schema:
+          type: string
+        example: 1,2
+      responses:
+        '204':
+          description: Undone
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/duplicates:
+    get:
+      tags:
+      - duplicates
+      summary: List groups of duplicates, surest first
+      description: Each case to remove duplicates its group's keeper itself.
+      operationId: list_duplicates
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: list
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/ReviewList'
+      - name: cluster
+        in: query
+        description: Groups with a case in this cluster.
+        required: false
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+      - name: module
+        in: query
+        description: Groups with a case in this module, or in one below it.
+        required: false
+        schema:
+          type: string
+      - name: verdict
+        in: query
+        description: '`exact` for groups with one text, and `duplicate` for the others.'
+        required: false
+        schema:
+          type: string
+          enum:
+          - exact
+          - duplicate
+      - name: confirmed
+        in: query
+        description: False for the groups that still wait for a decision.
+        required: false
+        schema:
+          type: boolean
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_DuplicateGroup'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/duplicates/{case}:
+    get:
+      tags:
+      - duplicates
+      summary: List all the cases to remove from a keeper's group
+      operationId: list_group_members
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      - name: list
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/ReviewList'
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page, which is empty if the case keeps no group
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_GroupMember'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/experiments:
     post:
       tags:
@@ -953,7 +1170,7 @@ paths:
     get:
       tags:
       - projects
-      summary: Download the cases or the clusters
+      summary: Download the cases, the clusters or the keep/remove list
       operationId: export
       parameters:
       - name: project
@@ -970,6 +1187,7 @@ paths:
           enum:
           - cases
           - clusters
+          - duplicates
       - name: format
         in: query
         required: false
@@ -1134,6 +1352,55 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/variants:
+    get:
+      tags:
+      - duplicates
+      summary: List families of variants, each a candidate for one parameterised case
+      description: A page covers up to 500 cases, cluster by cluster, so it may be empty and still have a `next`.
+      operationId: list_variants
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: cluster
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/ClusterId'
+      - name: module
+        in: query
+        description: This module, and those below it after a `/`.
+        required: false
+        schema:
+          type: string
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_VariantFamily'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
 components:
   schemas:
     Agreement:
@@ -1274,10 +1541,13 @@ components:
           $ref: '#/components/schemas/NewCase'
     Caution:
       type: string
+      description: In order of precedence.
       enum:
       - set_up_or_clean_up
+      - other_product
       - other_module
       - short_title
+      - other_words
     Change:
       allOf:
       - $ref: '#/components/schemas/Event'
@@ -1444,6 +1714,52 @@ components:
     Cursor:
       type: string
       description: The `next` of the page before.
+    Decided:
+      type: object
+      required:
+      - decisions
+      properties:
+        decisions:
+          type: array
+          items:
+            $ref: '#/components/schemas/DecisionId'
+          description: Their ids, in order.
+    Decision:
+      type: object
+      required:
+      - id
+      - action
+      - keep
+      - remove
+      - at
+      - undone
+      properties:
+        id:
+          $ref: '#/components/schemas/DecisionId'
+        action:
+          $ref: '#/components/schemas/DecisionAction'
+        keep:
+          type: string
+        remove:
+          type: array
+          items:
+            type: string
+        at:
+          type: string
+          format: date-time
+        undone:
+          type: boolean
+    DecisionAction:
+      type: string
+      enum:
+      - confirm
+      - dismiss
+      - keep
+    DecisionId:
+      type: integer
+      format: int32
+      description: Counts from 1 within a project.
+      minimum: 0
     Difference:
       type: object
       description: One place where two cases differ. A side is null if the words are only in the other case.
@@ -1471,6 +1787,92 @@ components:
       - symbol
       - other_object
       - rewording
+    Duplicate:
+      type: object
+      required:
+      - id
+      - title
+      - module
+      - score
+      - caution
+      properties:
+        id:
+          type: string
+        title:
+          type: string
+        module:
+          type: string
+        score:
+          type: number
+          format: float
+        caution:
+          oneOf:
+          - $ref: '#/components/schemas/Caution'
+            description: Why the pair needs a look before either case is removed.
+          - type: 'null'
+    DuplicateCounts:
+      type: object
+      required:
+      - groups
+      - removable
+      - confirmed
+      - needs_a_look
+      properties:
+        groups:
+          type: integer
+          format: int64
+          description: In the safe list.
+        removable:
+          type: integer
+          format: int64
+          description: Their cases without the keepers.
+        confirmed:
+          type: integer
+          format: int64
+          description: How many of those a person has confirmed.
+        needs_a_look:
+          type: integer
+          format: int64
+          description: Groups in the other list.
+    DuplicateGroup:
+      type: object
+      required:
+      - keep
+      - title
+      - module
+      - cluster
+      - score
+      - confirmed
+      - removals
+      - remove
+      properties:
+        keep:
+          type: string
+          description: The id of the case to keep. The title, module and cluster are its own.
+        title:
+          type: string
+        module:
+          type: string
+        cluster:
+          $ref: '#/components/schemas/ClusterId'
+        score:
+          type:
+          - number
+          - 'null'
+          format: float
+          description: The lowest of the others' scores.
+        confirmed:
+          type: boolean
+          description: Whether a person has confirmed all the others.
+        removals:
+          type: integer
+          format: int64
+          description: How many others there are.
+        remove:
+          type: array
+          items:
+            $ref: '#/components/schemas/GroupMember'
+          description: The first 100 of them.
     Event:
       oneOf:
       - type: object
@@ -1568,6 +1970,32 @@ components:
             type: string
             enum:
             - regrouped
+      - type: object
+        required:
+        - decisions
+        - type
+        properties:
+          decisions:
+            type: array
+            items:
+              $ref: '#/components/schemas/DecisionId'
+          type:
+            type: string
+            enum:
+            - decided
+      - type: object
+        required:
+        - decisions
+        - type
+        properties:
+          decisions:
+            type: array
+            items:
+              $ref: '#/components/schemas/DecisionId'
+          type:
+            type: string
+            enum:
+            - undone
       description: What a commit was.
     ExperimentOutcome:
       allOf:
@@ -1688,6 +2116,43 @@ components:
           - string
           - 'null'
           description: The name of `to`, if it is a new cluster.
+    GroupMember:
+      type: object
+      description: A duplicate of its group's keeper.
+      required:
+      - id
+      - title
+      - module
+      - cluster
+      - verdict
+      - score
+      - caution
+      - confirmed
+      properties:
+        id:
+          type: string
+        title:
+          type: string
+        module:
+          type: string
+        cluster:
+          $ref: '#/components/schemas/ClusterId'
+        verdict:
+          oneOf:
+          - $ref: '#/components/schemas/Verdict'
+            description: Null, like the score, where only a person calls it a duplicate.
+          - type: 'null'
+        score:
+          type:
+          - number
+          - 'null'
+          format: float
+        caution:
+          oneOf:
+          - $ref: '#/components/schemas/Caution'
+          - type: 'null'
+        confirmed:
+          type: boolean
     Growth:
       type: object
       description: A period in which cases were created.
@@ -1890,6 +2355,146 @@ components:
           - string
           - 'null'
           description: Pass it as `cursor` to get the next page. Null on the last.
+    List_Decision:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - id
+            - action
+            - keep
+            - remove
+            - at
+            - undone
+            properties:
+              id:
+                $ref: '#/components/schemas/DecisionId'
+              action:
+                $ref: '#/components/schemas/DecisionAction'
+              keep:
+                type: string
+              remove:
+                type: array
+                items:
+                  type: string
+              at:
+                type: string
+                format: date-time
+              undone:
+                type: boolean
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_DuplicateGroup:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - keep
+            - title
+            - module
+            - cluster
+            - score
+            - confirmed
+            - removals
+            - remove
+            properties:
+              keep:
+                type: string
+                description: The id of the case to keep. The title, module and cluster are its own.
+              title:
+                type: string
+              module:
+                type: string
+              cluster:
+                $ref: '#/components/schemas/ClusterId'
+              score:
+                type:
+                - number
+                - 'null'
+                format: float
+                description: The lowest of the others' scores.
+              confirmed:
+                type: boolean
+                description: Whether a person has confirmed all the others.
+              removals:
+                type: integer
+                format: int64
+                description: How many others there are.
+              remove:
+                type: array
+                items:
+                  $ref: '#/components/schemas/GroupMember'
+                description: The first 100 of them.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_GroupMember:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            description: A duplicate of its group's keeper.
+            required:
+            - id
+            - title
+            - module
+            - cluster
+            - verdict
+            - score
+            - caution
+            - confirmed
+            properties:
+              id:
+                type: string
+              title:
+                type: string
+              module:
+                type: string
+              cluster:
+                $ref: '#/components/schemas/ClusterId'
+              verdict:
+                oneOf:
+                - $ref: '#/components/schemas/Verdict'
+                  description: Null, like the score, where only a person calls it a duplicate.
+                - type: 'null'
+              score:
+                type:
+                - number
+                - 'null'
+                format: float
+              caution:
+                oneOf:
+                - $ref: '#/components/schemas/Caution'
+                - type: 'null'
+              confirmed:
+                type: boolean
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
     List_Project:
       type: object
       required:
@@ -1926,6 +2531,35 @@ components:
                   type: string
                   format: date-time
                   description: When it was last written to.
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_VariantFamily:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - before
+            - after
+            - cases
+            properties:
+              before:
+                type: string
+                description: What the titles have before the slot in which they differ.
+              after:
+                type: string
+              cases:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Variant'
         next:
           type:
           - string
@@ -2020,6 +2654,39 @@ components:
         - 点击相机图标
         expected:
         - 1.5秒内显示取景画面
+    NewDecision:
+      type: object
+      description: A decision about a pair or a group.
+      required:
+      - action
+      - keep
+      properties:
+        action:
+          $ref: '#/components/schemas/DecisionAction'
+        keep:
+          type: string
+          description: A case's id.
+        remove:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: The other cases' ids. Without them, all that are in the group of `keep` now.
+        list:
+          $ref: '#/components/schemas/ReviewList'
+          description: The list that has that group.
+      additionalProperties: false
+    NewDecisions:
+      type: object
+      required:
+      - decisions
+      properties:
+        decisions:
+          type: array
+          items:
+            $ref: '#/components/schemas/NewDecision'
+      additionalProperties: false
     PartOfSpeech:
       type: string
       enum:
@@ -2146,6 +2813,11 @@ components:
           - 'null'
           description: Null brings back the automatic name.
       additionalProperties: false
+    ReviewList:
+      type: string
+      enum:
+      - safe
+      - needs_a_look
     Sample:
       type: object
       required:
@@ -2250,6 +2922,7 @@ components:
       required:
       - cases
       - clusters
+      - duplicates
       - growth
       properties:
         cases:
@@ -2260,6 +2933,8 @@ components:
           type: integer
           format: int32
           minimum: 0
+        duplicates:
+          $ref: '#/components/schemas/DuplicateCounts'
         regroup_advice:
           oneOf:
           - $ref: '#/components/schemas/RegroupAdvice'
@@ -2422,6 +3097,8 @@ components:
       - cluster
       - score
       - new_cluster
+      - duplicates
+      - more_duplicates
       properties:
         id:
           type:
@@ -2443,6 +3120,15 @@ components:
         new_cluster:
           type: boolean
           description: Whether this upload made the cluster.
+        duplicates:
+          type: array
+          items:
+            $ref: '#/components/schemas/Duplicate'
+          description: Up to five cases that it duplicates, stored or in this upload, surest first.
+        more_duplicates:
+          type: integer
+          description: How many more it duplicates.
+          minimum: 0
         stale:
           type: boolean
           description: Its `updated_at` is older than the stored version or deletion, so it was ignored.
@@ -2457,6 +3143,44 @@ components:
       - updated
       - unchanged
       - rejected
+    Variant:
+      type: object
+      required:
+      - id
+      - title
+      - module
+      - cluster
+      - value
+      properties:
+        id:
+          type: string
+        title:
+          type: string
+        module:
+          type: string
+        cluster:
+          oneOf:
+          - $ref: '#/components/schemas/ClusterId'
+          - type: 'null'
+        value:
+          type: string
+          description: What its title has in the slot. Where that is the same, the cases differ elsewhere.
+    VariantFamily:
+      type: object
+      required:
+      - before
+      - after
+      - cases
+      properties:
+        before:
+          type: string
+          description: What the titles have before the slot in which they differ.
+        after:
+          type: string
+        cases:
+          type: array
+          items:
+            $ref: '#/components/schemas/Variant'
     Verdict:
       type: string
       enum:

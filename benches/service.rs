@@ -97,6 +97,9 @@ async fn main() -> Result<()> {
         "cases/7/compare/8",
         "changes",
         "clusters",
+        "duplicates",
+        "duplicates?module=nowhere",
+        "variants",
         "summary",
     ] {
         let mut times = Vec::new();

@@ -88,6 +88,47 @@ CREATE TABLE clusters (
     PRIMARY KEY (project, id)
 ) WITH (fillfactor = 70);
 
+-- Two texts, by their hashes, that were judged duplicates. It holds whichever cases have them.
+CREATE TABLE links (
+    project bigint NOT NULL,
+    seq     bigint NOT NULL,
+    a       bigint NOT NULL,
+    b       bigint NOT NULL,
+    score   real NOT NULL,
+    PRIMARY KEY (project, seq, a, b)
+);
+
+CREATE TABLE decisions (
+    project bigint NOT NULL,
+    id      integer NOT NULL,
+    -- The change that took it or undid it.
+    seq     bigint NOT NULL,
+    at      timestamptz NOT NULL DEFAULT now(),
+    action  text NOT NULL,
+    -- The keeper first, and the hashes of the texts that were decided on.
+    cases   integer[] NOT NULL,
+    texts   bigint[] NOT NULL,
+    undone  boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (project, id)
+);
+
+-- The review lists, which follow from the cases, links and decisions: a row for each case of a
+-- group. The keeper's own row sums the group up.
+CREATE TABLE duplicates (
+    project   bigint NOT NULL,
+    list      text COLLATE "C" NOT NULL,
+    number    integer NOT NULL,
+    keeper    integer NOT NULL,
+    score     real,
+    caution   text,
+    confirmed boolean NOT NULL,
+    doubt     real GENERATED ALWAYS AS (CASE number WHEN keeper THEN 1 - coalesce(score, 0) END) STORED,
+    PRIMARY KEY (project, list, number)
+);
+CREATE INDEX duplicates_by_keeper ON duplicates (project, list, keeper, number) WHERE keeper IS NOT NULL;
+CREATE INDEX groups_by_doubt ON duplicates (project, list, doubt, keeper) WHERE doubt IS NOT NULL;
+ALTER TABLE duplicates ALTER project SET STATISTICS 0;
+
 -- The rows of a commit, so that one statement can take them all in binary.
 CREATE TYPE new_case AS (
     number integer, created_at timestamptz, uploaded_at timestamptz, updated_at timestamptz,
@@ -97,6 +138,11 @@ CREATE TYPE new_case AS (
 CREATE TYPE cluster_state AS (
     id integer, size integer, first_at timestamptz, last_at timestamptz,
     modules text, name text, keywords text[], typical integer[]
+);
+
+CREATE TYPE new_link AS (a bigint, b bigint, score real);
+CREATE TYPE duplicate_state AS (
+    list text, number integer, keeper integer, score real, caution text, confirmed boolean
 );
 
 -- One row for each commit, naming the cases that it wrote. Caches and the feed read it.

@@ -31,7 +31,8 @@ impl Extra {
     }
 
     /// These fields, and those of `stored` that these leave out.
-    pub(super) fn over(mut self, stored: &Self) -> Self {
+    #[must_use]
+    pub fn over(mut self, stored: &Self) -> Self {
         for (name, value) in &stored.0 {
             self.0.entry(name.clone()).or_insert_with(|| value.clone());
         }

@@ -24,10 +24,7 @@ pub struct Reading(pub(super) Vec<Bags>);
 
 impl Reader {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self {
-            analyzer: Analyzer::new(&settings.terms, &settings.stop_words),
-            algorithm: settings.algorithm,
-        }
+        Self { analyzer: settings.analyzer(), algorithm: settings.algorithm }
     }
 
     pub fn read<T: Sync>(&self, cases: &[T], text: impl Fn(&T) -> &Text + Sync) -> Reading {

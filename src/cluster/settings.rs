@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::text::Analyzer;
+
 const MAX_CLUSTERS: u32 = 1000;
 const MAX_WORDS: usize = 20_000;
 const MAX_WORD_BYTES: usize = 200;
@@ -74,6 +76,10 @@ pub enum InvalidSetting {
 }
 
 impl Settings {
+    pub fn analyzer(&self) -> Analyzer {
+        Analyzer::new(&self.terms, &self.stop_words)
+    }
+
     pub fn validate(&self) -> Result<(), InvalidSetting> {
         if self.threshold.is_some_and(|threshold| !(0.0..=1.0).contains(&threshold)) {
             return Err(InvalidSetting::Threshold);

@@ -4,7 +4,12 @@ use std::{iter::Sum, sync::LazyLock};
 
 use foldhash::HashMap;
 
-use crate::text::{TermKey, entries, term_key};
+use crate::text::{TermKey, entries, is_han, term_key};
+
+const COMMON_WORDS: &str = include_str!("data/common_words.txt");
+const IMPLIED_WORDS: &str = include_str!("data/implied_words.txt");
+const FILLERS: &str = include_str!("data/fillers.txt");
+const SYNONYMS: &str = include_str!("data/synonyms.txt");
 
 static MEANINGS: LazyLock<HashMap<TermKey, Meaning>> = LazyLock::new(|| {
     let mut meanings = HashMap::<TermKey, Meaning>::default();
@@ -13,13 +18,13 @@ static MEANINGS: LazyLock<HashMap<TermKey, Meaning>> = LazyLock::new(|| {
             change(meanings.entry(term_key(word)).or_default());
         }
     };
-    mark(include_str!("data/common_words.txt"), &|word| word.role = Some(Role::Common));
-    mark(include_str!("data/implied_words.txt"), &|word| word.role = Some(Role::Implied));
+    mark(COMMON_WORDS, &|word| word.role = Some(Role::Common));
+    mark(IMPLIED_WORDS, &|word| word.role = Some(Role::Implied));
     mark(include_str!("data/numbers.txt"), &|word| word.role = Some(Role::Number));
-    mark(include_str!("data/fillers.txt"), &|word| word.role = Some(Role::Filler));
+    mark(FILLERS, &|word| word.role = Some(Role::Filler));
     mark(include_str!("data/negations.txt"), &|word| word.role = Some(Role::Negation));
     mark(include_str!("data/failures.txt"), &|word| word.is_failure = true);
-    for line in include_str!("data/synonyms.txt").lines() {
+    for line in SYNONYMS.lines() {
         mark(line, &|word| word.same_as = entries(line).next().map(term_key));
     }
     let opposites = include_str!("data/opposites.txt").lines();
@@ -29,6 +34,46 @@ static MEANINGS: LazyLock<HashMap<TermKey, Meaning>> = LazyLock::new(|| {
     }
     meanings
 });
+
+/// By code point.
+static CHARACTERS: LazyLock<Vec<Weight>> = LazyLock::new(|| {
+    let mut weights = vec![Weight::Telling; 1 << 16];
+    for (list, weight) in [
+        (COMMON_WORDS, Weight::Common),
+        (IMPLIED_WORDS, Weight::Optional),
+        (FILLERS, Weight::Optional),
+        (SYNONYMS, Weight::Optional),
+    ] {
+        for character in entries(list).flat_map(str::chars).filter(|&next| is_han(next)) {
+            weights[character as usize] = weight;
+        }
+    }
+    weights
+});
+
+/// How much a word says. Unsegmented, a Chinese character says as little as any listed word that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Weight {
+    /// Two cases may differ in it and still have the same words.
+    Optional,
+    Common,
+    Telling,
+}
+
+impl Weight {
+    pub fn of_han(character: char) -> Self {
+        CHARACTERS[character as usize]
+    }
+
+    pub fn of_word(key: TermKey) -> Self {
+        match Meaning::of(key) {
+            Meaning { same_as: Some(_), .. }
+            | Meaning { role: Some(Role::Implied | Role::Filler), .. } => Self::Optional,
+            Meaning { role: Some(_), .. } => Self::Common,
+            Meaning { role: None, .. } => Self::Telling,
+        }
+    }
+}
 
 /// What a word does in a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,17 +7,26 @@ mod alignment;
 mod caution;
 mod difference;
 mod evidence;
+mod families;
 mod lexicon;
+mod outline;
 mod profile;
+mod register;
+mod signature;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod words;
 
-pub use caution::{Caution, caution};
+pub use caution::{Caution, Filing, caution};
 pub use difference::{Difference, DifferenceKind, MAX_DIFFERENCES, Span};
+pub use families::{Family, families};
 pub use profile::Profile;
+pub use register::{
+    Action, Changes, Decision, DecisionId, Entrant, Link, List, Partner, Register, Row, Suspects,
+};
 use serde::Serialize;
+pub use signature::{Signature, TextHash};
 use utoipa::ToSchema;
 pub use verdict::{Judgement, Verdict, judge};
 pub use words::Field;

@@ -1,10 +1,14 @@
 use proptest::prelude::*;
 
 use super::{DifferenceKind::*, *};
-use crate::{case::Text, seeded, text::Analyzer};
+use crate::{
+    case::{Case, Extra, Text, Time},
+    seeded,
+    text::Analyzer,
+};
 
 /// Reads `title | precondition | steps | expected`, with ` / ` between the lines of a list.
-fn text(case: &str) -> Text {
+pub(super) fn text(case: &str) -> Text {
     let mut fields = case.split('|').map(str::trim);
     let mut next = || fields.next().unwrap_or_default();
     let list = |field: &str| field.split_terminator(" / ").map(String::from).collect();
@@ -14,6 +18,11 @@ fn text(case: &str) -> Text {
         steps: list(next()),
         expected: list(next()),
     }
+}
+
+pub(super) fn filed(text: Text, module: &str) -> Case {
+    let (created_at, extra) = (Time::default(), Extra::default());
+    Case { text, module: module.into(), created_at, updated_at: None, extra }
 }
 
 fn profile(text: &Text) -> Profile {
@@ -32,8 +41,9 @@ fn assert_verdicts(verdict: Verdict, pairs: &[(&str, &str)]) {
     }
 }
 
-const REFUND: &str = "申请退款 | 订单已付款 | 打开订单详情 / 点击申请退款 | 退款原路退回";
-const REFUND_REWORDED: &str =
+pub(super) const REFUND: &str =
+    "申请退款 | 订单已付款 | 打开订单详情 / 点击申请退款 | 退款原路退回";
+pub(super) const REFUND_REWORDED: &str =
     "订单退款功能验证 | 买家完成付款以后 | 在订单详情里申请退款 | 成功退款，原路退回";
 
 #[test]
@@ -212,7 +222,7 @@ fn long_texts_stay_aligned_after_an_insertion() {
 fn cautions_mark_what_only_needs_a_look() {
     for (case, modules, expected) in [
         (REFUND, ["订单", "订单"], None),
-        (REFUND, ["订单", ""], None),
+        (REFUND, ["订单", ""], Some(Caution::OtherModule)),
         (REFUND, ["订单", "售后"], Some(Caution::OtherModule)),
         ("申请退款", ["", ""], Some(Caution::ShortTitle)),
         ("Request a refund", ["", ""], Some(Caution::ShortTitle)),
@@ -221,9 +231,10 @@ fn cautions_mark_what_only_needs_a_look() {
         ("Set up the shop || Add a product", ["", ""], Some(Caution::SetUpOrCleanUp)),
         ("断电以后从备份文件恢复订单 || 断电 / 恢复", ["", ""], None),
     ] {
-        let read = profile(&text(case));
-        assert_eq!(caution(Verdict::Exact, &read, &read, modules), expected, "{case}");
-        assert_eq!(caution(Verdict::Variant, &read, &read, modules), None);
+        let cases = modules.map(|module| filed(text(case), module));
+        let caution = |verdict| caution(verdict, [&cases[0], &cases[1]], &Analyzer::default());
+        assert_eq!(caution(Verdict::Exact), expected, "{case}");
+        assert_eq!(caution(Verdict::Variant), None);
     }
 }
 
@@ -261,5 +272,21 @@ proptest! {
             prop_assert!(difference.a.iter().all(|span| stands_in(span, &a)));
             prop_assert!(difference.b.iter().all(|span| stands_in(span, &b)));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(512))]
+
+    #[test]
+    fn texts_with_the_same_words_meet_through_their_signatures(
+        words in prop::collection::vec(("订单|升序|点击|Save|7|@", "(|的|按钮|，| |<b>|\n)"), 1..8),
+    ) {
+        let plain: Vec<_> = words.iter().map(|(word, _)| word.as_str()).collect();
+        let padded: Vec<_> = words.iter().map(|(word, padding)| format!("{word} {padding}")).collect();
+        let [a, b] = [plain.join(" "), padded.join(" ").replace("点击", "單擊")]
+            .map(|line| Text { title: "登录".into(), steps: vec![line], ..Text::default() });
+        prop_assume!(judge(&profile(&a), &profile(&b)).score >= 0.99);
+        prop_assert_eq!(Signature::new(&a).traits.words, Signature::new(&b).traits.words);
     }
 }

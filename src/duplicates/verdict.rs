@@ -12,7 +12,8 @@ use super::{
     words::Field,
 };
 
-const SAME_WORDS_SCORE: f32 = 0.99;
+pub(super) const EXACT_SCORE: f32 = 1.0;
+pub(super) const SAME_WORDS_SCORE: f32 = 0.99;
 const SAME_TITLE_SCORE: f32 = 0.9;
 /// Cases in different words are duplicates from this score on.
 const DUPLICATE_SCORE: f32 = 0.8;
@@ -38,11 +39,15 @@ const PER_LOG_OWN_VALUES: f32 = -0.7;
 /// Shared wording points to one author, who would not write one test twice.
 const PER_SHARED_TITLE: f32 = -2.0;
 const PER_SHARED_PRECONDITION: f32 = -4.9;
-/// Two cases without a precondition may be by one author or by two.
+/// Two cases without a precondition may be by one author or by two, and wording that they share
+/// elsewhere makes up the rest.
 const UNKNOWN_PRECONDITION: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     /// The same text, character for character.
     Exact,
@@ -55,6 +60,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// For a pair that is known to be redundant.
+    pub fn of_redundant(score: f32) -> Self {
+        if score >= EXACT_SCORE { Self::Exact } else { Self::Duplicate }
+    }
+
     /// Whether one of the two cases is enough.
     pub fn is_redundant(self) -> bool {
         matches!(self, Self::Exact | Self::Duplicate)
@@ -73,7 +83,7 @@ pub fn judge(a: &Profile, b: &Profile) -> Judgement {
     let agree_in = |field| say_the_same(a.passage(field), b.passage(field));
     let is_outline = |bare: &Profile, full: &Profile| bare.is_bare_title() && full.has_body();
     if a.text == b.text {
-        Judgement { verdict: Verdict::Exact, score: 1.0 }
+        Judgement { verdict: Verdict::Exact, score: EXACT_SCORE }
     } else if Field::ALL.into_iter().all(agree_in) {
         Judgement { verdict: Verdict::Duplicate, score: SAME_WORDS_SCORE }
     } else if (is_outline(a, b) || is_outline(b, a))
@@ -106,6 +116,11 @@ fn weigh(evidence: &Evidence, have_bodies: bool) -> Judgement {
     Judgement { verdict, score }
 }
 
+/// Whether one case is a copy of the other with a change that matters.
+pub(super) fn is_varied_copy(a: &Profile, b: &Profile) -> bool {
+    is_edited_copy(&Evidence::gather(a, b)) && judge(a, b).verdict == Verdict::Variant
+}
+
 fn is_edited_copy(evidence: &Evidence) -> bool {
     let is_reordered =
         evidence.wording(Field::Title) >= Some(1.0) && evidence.either(|own| own.terms) == 0;
@@ -126,14 +141,38 @@ fn may_test_another_thing(evidence: &Evidence) -> bool {
 
 /// The chance that two cases which nothing tells apart for certain are duplicates.
 fn chance(evidence: &Evidence) -> f32 {
-    let precondition = evidence.wording(Field::Precondition).unwrap_or(UNKNOWN_PRECONDITION);
-    let log_odds = BASE
-        + PER_OVERLAP * evidence.overlap
-        + PER_LOG_OWN_TERMS * (evidence.either(|own| own.terms) as f32).ln_1p()
-        + PER_OWN_TOPIC * evidence.either(|own| own.topics) as f32
-        + PER_LOG_OWN_VALUES * (evidence.either(|own| own.values) as f32).ln_1p()
-        + PER_SHARED_TITLE * evidence.wording(Field::Title).unwrap_or_default()
-        + PER_SHARED_PRECONDITION * precondition;
+    let measures = Measures {
+        overlap: evidence.overlap,
+        own_terms: evidence.either(|own| own.terms),
+        own_topics: evidence.either(|own| own.topics),
+        own_values: evidence.either(|own| own.values),
+        wording: Field::ALL.map(|field| evidence.wording(field)),
+    };
     // Other words are never surer than the same words.
-    SAME_WORDS_SCORE / (1.0 + (-log_odds).exp())
+    SAME_WORDS_SCORE / (1.0 + (-measures.log_odds()).exp())
+}
+
+/// The inputs of the regression.
+pub(super) struct Measures {
+    pub overlap: f32,
+    pub own_terms: u32,
+    pub own_topics: u32,
+    pub own_values: u32,
+    /// By field, unless both cases leave it empty.
+    pub wording: [Option<f32>; 4],
+}
+
+impl Measures {
+    pub fn log_odds(&self) -> f32 {
+        let [title, precondition, ..] = self.wording;
+        let most_wording = self.wording.into_iter().flatten().fold(0.0, f32::max);
+        let precondition = precondition
+            .unwrap_or(UNKNOWN_PRECONDITION + (1.0 - UNKNOWN_PRECONDITION) * most_wording);
+        BASE + PER_OVERLAP * self.overlap
+            + PER_LOG_OWN_TERMS * (self.own_terms as f32).ln_1p()
+            + PER_OWN_TOPIC * self.own_topics as f32
+            + PER_LOG_OWN_VALUES * (self.own_values as f32).ln_1p()
+            + PER_SHARED_TITLE * title.unwrap_or_default()
+            + PER_SHARED_PRECONDITION * precondition
+    }
 }

@@ -12,7 +12,7 @@ use crate::{
     text::{Analyzer, Folded, TermKey, Token, TokenKind, is_han, term_key},
 };
 
-const PUNCTUATION: &str = ",.;:、。-—_'\"“”‘’()[]【】「」《》";
+pub(super) const PUNCTUATION: &str = ",.;:、。-—_'\"“”‘’()[]【】「」《》";
 const QUOTES: [(&str, &str); 8] = [
     ("'", "'"),
     ("\"", "\""),
@@ -131,7 +131,7 @@ impl Place<'_> {
     fn is_name(&self, in_chinese: bool) -> bool {
         let word = self.token.folded;
         if in_chinese {
-            !word.contains(is_han) && word != "app"
+            is_foreign_name(word, in_chinese)
         } else {
             word.contains(|next: char| next == '_' || next.is_numeric())
                 || self.written == "A" && !self.starts_sentence()
@@ -169,6 +169,11 @@ impl Place<'_> {
             Role::Negation | Role::Implied | Role::Filler => false,
         }
     }
+}
+
+/// A foreign word in Chinese text names something, and has no other wording.
+pub(super) fn is_foreign_name(word: &str, in_chinese: bool) -> bool {
+    in_chinese && !word.contains(is_han) && word != "app"
 }
 
 /// 三次 and 第一, but not 一个, which is mostly an article.

@@ -21,10 +21,10 @@ use crate::{
 #[into_params(parameter_in = Path)]
 pub(super) struct CasePath {
     #[param(value_type = String, example = "demo")]
-    project: Name,
+    pub project: Name,
     /// The case's id.
     #[param(example = "PERF-001")]
-    case: String,
+    pub case: String,
 }
 
 #[derive(Default, Deserialize, IntoParams)]

@@ -1,4 +1,4 @@
-//! Downloading a project's cases or clusters.
+//! Downloading a project's cases, clusters or duplicates.
 
 use axum::{
     body::Body,
@@ -38,7 +38,7 @@ pub(super) struct ExportOptions {
     format: Format,
 }
 
-/// Download the cases or the clusters
+/// Download the cases, the clusters or the keep/remove list
 #[utoipa::path(get, path = "/v1/projects/{project}/exports/{content}", operation_id = "export", tag = "projects",
     params(ExportPath, ExportOptions),
     responses((status = OK, description = "The file",

@@ -4,6 +4,8 @@ mod cases;
 mod changes;
 mod clusters;
 mod curation;
+mod decisions;
+mod duplicates;
 mod experiments;
 mod exports;
 mod extract;
@@ -64,6 +66,11 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(cases::why))
         .routes(routes!(matches::compare))
         .routes(routes!(matches::of_draft))
+        .routes(routes!(duplicates::list))
+        .routes(routes!(duplicates::members))
+        .routes(routes!(duplicates::variants))
+        .routes(routes!(decisions::list, decisions::post))
+        .routes(routes!(decisions::undo))
         .routes(routes!(clusters::list))
         .routes(routes!(clusters::get, curation::rename))
         .routes(routes!(curation::merge))

@@ -10,10 +10,10 @@ use crate::store::Page;
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct List<T> {
-    items: Vec<T>,
+    pub items: Vec<T>,
     /// Pass it as `cursor` to get the next page. Null on the last.
     #[schema(required)]
-    next: Option<String>,
+    pub next: Option<String>,
 }
 
 impl<T> List<T> {

@@ -126,11 +126,11 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster, NoSuchProject,
-            Panicked, Settings, Store,
+            Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster,
+            NoSuchDecision, NoSuchProject, Panicked, Settings, Store,
         };
         match &error {
-            NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) => {
+            NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) | NoSuchDecision(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
             Settings(_) | Decision(_) | Draft(_) => Self::invalid(error.code(), error),

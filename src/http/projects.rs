@@ -141,6 +141,7 @@ pub(super) struct SummaryOptions {
 pub(super) struct Summary {
     cases: u32,
     clusters: u32,
+    duplicates: store::duplicates::Tally,
     /// Why `POST …/regroup` would help, if it would.
     #[serde(skip_serializing_if = "Option::is_none")]
     regroup_advice: Option<Advice>,
@@ -158,6 +159,13 @@ pub(super) async fn summary(
 ) -> Result<Json<Summary>, Problem> {
     let project = app.projects.find(&path.project).await?;
     let growth = app.projects.growth(&project, options.period).await?;
+    let duplicates = store::duplicates::tally(app.projects.db(), project.row.id).await?;
     let Counts { cases, clusters, drift, .. } = project.row.counts;
-    Ok(Json(Summary { cases, clusters, regroup_advice: Advice::of(drift, cases), growth }))
+    Ok(Json(Summary {
+        cases,
+        clusters,
+        duplicates,
+        regroup_advice: Advice::of(drift, cases),
+        growth,
+    }))
 }

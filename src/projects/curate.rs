@@ -2,7 +2,11 @@
 //!
 //! Each decision returns the cluster to show as its result.
 
-use super::{Error, Name, Projects, session::Session};
+use super::{
+    Error, Name, Projects,
+    decisions::{MAX_DECIDED_CASES, MAX_DECISIONS},
+    session::Session,
+};
 use crate::{
     case::CaseNumber,
     cluster::{Basis, ClusterId, Move},
@@ -24,6 +28,16 @@ pub enum InvalidDecision {
     NotAMember(String),
     #[error("those are all the cluster's cases: leave at least one in it")]
     NothingLeft,
+    #[error(
+        "one call takes at most {MAX_DECISIONS} decisions, on {MAX_DECIDED_CASES} cases in all"
+    )]
+    TooMany,
+    #[error("the case `{0}` keeps no group in the list `{1}`: name the others under `remove`")]
+    NoGroup(String, &'static str),
+    #[error("the case `{0}` is both `keep` and in `remove`")]
+    KeptAndRemoved(String),
+    #[error("the action `keep` takes no `remove`: `confirm` does")]
+    KeepWithOthers,
 }
 
 impl Projects {
@@ -170,8 +184,6 @@ impl Session {
             .filter_map(|&(number, _)| Some((number, index.placement(number)?)))
             .collect();
         store::commit::replace_placements(&mut self.tx, self.library.project, &placements).await?;
-        let change =
-            cpu::run(moves.len() * cpu::BYTES_PER_MOVE, || self.library.change(event)).await;
-        self.library.commit(self.tx, &change).await
+        self.commit(event).await
     }
 }

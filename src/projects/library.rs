@@ -11,7 +11,9 @@ use rayon::prelude::*;
 use super::{Project, Settings, modules::Modules};
 use crate::{
     case::CaseNumber,
-    cluster::{Basis, ClusterId, Index, Move, Placement, Reading},
+    cluster::{Arrival, Basis, ClusterId, Index, Move, Placement, Reading},
+    cpu,
+    duplicates::{Register, Suspects},
     store::{
         cases::{StoredCase, Version},
         changes::Event,
@@ -22,6 +24,7 @@ use crate::{
 
 /// Describing fewer clusters than this is quicker than waking another thread.
 const CLUSTERS_PER_TASK: usize = 16;
+const CASES_PER_TASK: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Library {
@@ -30,6 +33,7 @@ pub(super) struct Library {
     pub seq: i64,
     pub drift: Drift,
     index: Index,
+    pub duplicates: Register,
     /// Every id that was ever stored, deleted or not.
     numbers: HashMap<Arc<str>, CaseNumber>,
     /// By number.
@@ -57,6 +61,7 @@ impl Library {
             seq: 0,
             drift: Drift::default(),
             index: Index::new(project.settings.clustering.clone()),
+            duplicates: Register::new(project.analyzer()),
             numbers: HashMap::default(),
             labels: Vec::new(),
             modules: Modules::default(),
@@ -80,6 +85,12 @@ impl Library {
         Some((number, self.index.placement(number)?))
     }
 
+    /// The id and module of a case that is not deleted.
+    pub fn label(&self, number: CaseNumber) -> Option<(&Arc<str>, &Arc<str>)> {
+        let Label { id, filed } = self.labels.get(number.index())?;
+        Some((id, &filed.as_ref()?.1))
+    }
+
     pub fn next_case(&self) -> CaseNumber {
         CaseNumber(self.labels.len() as u32)
     }
@@ -88,22 +99,47 @@ impl Library {
         &self.uncommitted
     }
 
+    /// The work that `change` has to do, as so many bytes of text.
+    pub fn backlog(&self) -> usize {
+        (self.uncommitted.len() + self.duplicates.backlog()) * cpu::BYTES_PER_MOVE
+    }
+
     pub fn bytes(&self) -> usize {
-        self.index.bytes() + 130 * self.labels.len()
+        self.index.bytes() + self.duplicates.bytes() + 130 * self.labels.len()
     }
 
-    /// Places new versions. Those of new cases must continue the numbering, in order.
-    pub fn apply(&mut self, versions: &[Version]) -> Vec<Placement> {
-        self.apply_read(versions, self.index.reader().read(versions, |version| &version.case.text))
+    /// Places new versions and looks for their duplicates. Those of new cases must continue the
+    /// numbering, in order. `on_placed` need not wait for the search, and the suspects are for the
+    /// caller to judge.
+    pub fn apply(
+        &mut self,
+        versions: &[Version],
+        on_placed: impl FnOnce(&[Placement]) + Send,
+    ) -> Vec<Suspects> {
+        let reading = self.index.reader().read(versions, |version| &version.case.text);
+        let place = || {
+            let placements = self.index.place_read(&arrivals(versions), reading);
+            on_placed(&placements);
+            placements
+        };
+        let search =
+            || self.duplicates.admit(&versions.iter().map(Version::entrant).collect::<Vec<_>>());
+        let (placements, suspects) = rayon::join(place, search);
+        self.file_placed(versions, &placements);
+        suspects
     }
 
-    /// As `apply`, for versions that the index's reader has already read.
-    pub fn apply_read(&mut self, versions: &[Version], reading: Reading) -> Vec<Placement> {
-        let arrivals: Vec<_> = versions.iter().map(Version::arrival).collect();
-        let placements = self.index.place_read(&arrivals, reading);
+    /// The placing of `apply` alone, for versions that the index's reader has already read.
+    pub fn place_read(&mut self, versions: &[Version], reading: Reading) -> Vec<Placement> {
+        let placements = self.index.place_read(&arrivals(versions), reading);
+        self.file_placed(versions, &placements);
+        placements
+    }
+
+    fn file_placed(&mut self, versions: &[Version], placements: &[Placement]) {
         self.numbers.reserve(versions.len());
         let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
-        for (version, placement) in versions.iter().zip(&placements) {
+        for (version, placement) in versions.iter().zip(placements) {
             let is_alone =
                 version.revision == 1 && matches!(placement.basis, Basis::Founded | Basis::Nearest);
             self.drift.placed_alone +=
@@ -117,7 +153,6 @@ impl Library {
             *self.touched.entry(cluster).or_default() |=
                 size_class(size) != size_class(size - arrived);
         }
-        placements
     }
 
     /// Follows the moves that `rearrange` makes in the index.
@@ -138,12 +173,12 @@ impl Library {
 
     pub fn delete(&mut self, number: CaseNumber) {
         self.note_departure(number);
-        self.unfile(number);
-        self.index.remove(number);
+        self.take_out(number);
     }
 
     /// What to write for all that is uncommitted. More may be applied before it is confirmed.
     pub fn change(&mut self, event: Event) -> Change {
+        let duplicates = self.duplicates.take_changes();
         let touched: Vec<_> = std::mem::take(&mut self.touched).into_iter().collect();
         let clusters =
             touched.into_par_iter().with_min_len(CLUSTERS_PER_TASK).map(|(id, describe)| {
@@ -173,6 +208,7 @@ impl Library {
                 })
                 .collect(),
             clusters: clusters.collect(),
+            duplicates,
         }
     }
 
@@ -181,6 +217,7 @@ impl Library {
         self.seq = change.after_seq + 1;
         self.committed_cases = change.counts.next_case.index();
         self.uncommitted = self.uncommitted.split_off(change.cases.len());
+        self.duplicates.mark_saved(&change.duplicates);
     }
 
     /// The library now equals the database, in which `row` is the project's.
@@ -189,14 +226,15 @@ impl Library {
         self.committed_cases = self.labels.len();
         self.uncommitted = Vec::new();
         self.touched.clear();
+        self.duplicates.take_changes();
     }
 
     /// Takes out the cases that are about to be read again, which must include the uncommitted.
     pub fn forget(&mut self, numbers: &[CaseNumber], next_cluster: ClusterId) {
         for &number in numbers {
-            self.unfile(number);
-            self.index.remove(number);
+            self.take_out(number);
         }
+        self.duplicates.forget_unsaved_links();
         // A number that was never committed may since have gone to another id.
         for label in self.labels.drain(self.committed_cases..) {
             self.numbers.remove(&label.id);
@@ -210,9 +248,20 @@ impl Library {
             cases.iter().filter_map(|case| Some((case.version.arrival(), case.placement?)));
         let (arrivals, placements): (Vec<_>, Vec<_>) = placed.unzip();
         self.index.restore(&arrivals, placements);
+        let live =
+            cases.par_iter().with_min_len(CASES_PER_TASK).filter(|case| case.placement.is_some());
+        for entrant in live.map(|case| case.version.entrant()).collect::<Vec<_>>() {
+            self.duplicates.restore(&entrant);
+        }
         for case in cases {
             self.file(&case.version, case.placement.map(|placement| placement.cluster));
         }
+    }
+
+    fn take_out(&mut self, number: CaseNumber) {
+        self.unfile(number);
+        self.index.remove(number);
+        self.duplicates.remove(number);
     }
 
     fn note_departure(&mut self, number: CaseNumber) {
@@ -240,6 +289,10 @@ impl Library {
         self.modules.remove(cluster, &module);
         Some(module)
     }
+}
+
+fn arrivals(versions: &[Version]) -> Vec<Arrival<'_>> {
+    versions.iter().map(Version::arrival).collect()
 }
 
 /// Changes with every case up to 8, and then with about every fifth more. A cluster's name and

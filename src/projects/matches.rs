@@ -1,5 +1,7 @@
 //! Compares a case with another, or a draft with all that are stored.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -52,6 +54,7 @@ impl Projects {
             Finding::between(
                 (&a, &Profile::new(&a.text, &analyzer)),
                 (&b, &Profile::new(&b.text, &analyzer)),
+                &analyzer,
             )
         };
         Ok(cpu::run(a.bytes() + b.bytes() + project.row.settings.len(), compare).await)
@@ -85,8 +88,9 @@ impl Projects {
                     stored.iter().find(|stored| stored.version.number == number)?;
                 let (case, cluster) = (&version.case, placement.as_ref()?.cluster);
                 let finding = Finding::between(
-                    (&draft, &profile),
+                    (&filed_with(&draft, case), &profile),
                     (case, &Profile::new(&case.text, &analyzer)),
+                    &analyzer,
                 );
                 let is_shown = finding.comparison.verdict != Verdict::Distinct || cosine >= RELATED;
                 is_shown.then(|| Match {
@@ -112,18 +116,30 @@ impl Projects {
 }
 
 impl Finding {
-    fn between((a, a_profile): (&Case, &Profile), (b, b_profile): (&Case, &Profile)) -> Self {
+    fn between(
+        (a, a_profile): (&Case, &Profile),
+        (b, b_profile): (&Case, &Profile),
+        analyzer: &Analyzer,
+    ) -> Self {
         let comparison = duplicates::compare(a_profile, b_profile);
-        let caution =
-            duplicates::caution(comparison.verdict, a_profile, b_profile, [&a.module, &b.module]);
+        let caution = duplicates::caution(comparison.verdict, [a, b], analyzer);
         Self { comparison, caution }
     }
 }
 
 impl Project {
     pub fn analyzer(&self) -> Analyzer {
-        Analyzer::new(&self.settings.clustering.terms, &self.settings.clustering.stop_words)
+        self.settings.clustering.analyzer()
     }
+}
+
+/// A draft that names no module may yet be filed anywhere.
+fn filed_with<'a>(draft: &'a Case, stored: &Case) -> Cow<'a, Case> {
+    if !draft.module.is_empty() {
+        return Cow::Borrowed(draft);
+    }
+    let extra = draft.extra.clone().over(&stored.extra);
+    Cow::Owned(Case { module: stored.module.clone(), extra, ..draft.clone() })
 }
 
 fn read_draft(body: &[u8], project: &Project) -> Result<(Option<String>, Case), Error> {

@@ -6,6 +6,7 @@
 
 mod cache;
 mod curate;
+mod decisions;
 mod export;
 mod library;
 mod matches;
@@ -19,10 +20,12 @@ mod session;
 mod settings;
 mod summary;
 mod upload;
+mod variants;
 mod view;
 
 use std::sync::Arc;
 
+pub use decisions::Choice;
 pub use export::Content as ExportContent;
 pub use matches::{Finding, Match};
 pub use name::Name;
@@ -34,12 +37,14 @@ use sqlx::PgPool;
 pub use summary::{Growth, Period};
 use tokio_util::task::TaskTracker;
 pub use upload::UploadOptions;
+pub use variants::Family;
 pub use view::CaseView;
 
 use self::{cache::Cache, curate::InvalidDecision, session::Session};
 use crate::{
     case,
     cluster::{ClusterId, Placement, SharedWord},
+    duplicates::DecisionId,
     import,
     store::{self, cases::StoredCase, changes::Event, projects::ProjectRow},
 };
@@ -52,6 +57,8 @@ pub enum Error {
     NoSuchCase(String),
     #[error("the project has no cluster {}", .0.0)]
     NoSuchCluster(ClusterId),
+    #[error("the project has no decision {}", .0.0)]
+    NoSuchDecision(DecisionId),
     #[error(transparent)]
     Settings(#[from] InvalidSettings),
     #[error(transparent)]
@@ -88,6 +95,7 @@ impl Error {
             Self::NoSuchProject(_) => "no_such_project",
             Self::NoSuchCase(_) => "no_such_case",
             Self::NoSuchCluster(_) => "no_such_cluster",
+            Self::NoSuchDecision(_) => "no_such_decision",
             Self::Settings(_) => "invalid_settings",
             Self::Decision(_) => "invalid_body",
             Self::Draft(error) => error.code(),
@@ -181,12 +189,12 @@ impl Projects {
     }
 
     pub async fn delete_case(&self, name: &Name, id: String) -> Result<(), Error> {
-        self.in_session(name, async move |Session { mut tx, mut library, .. }| {
-            let (number, _) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
-            store::cases::delete(&mut tx, library.project, number, case::now()).await?;
-            library.delete(number);
-            let change = library.change(Event::Deleted);
-            library.commit(tx, &change).await
+        self.in_session(name, async move |mut session| {
+            let (number, _) = session.library.find(&id).ok_or(Error::NoSuchCase(id))?;
+            store::cases::delete(&mut session.tx, session.library.project, number, case::now())
+                .await?;
+            session.library.delete(number);
+            session.commit(Event::Deleted).await
         })
         .await
     }

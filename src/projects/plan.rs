@@ -2,13 +2,16 @@
 
 use foldhash::HashMap;
 
-use super::{Advice, Outcome, Report, Status, library::Library};
+use super::{Advice, Outcome, Report, Status, library::Library, report::Duplicate};
 use crate::{
     case::{self, CaseNumber, Submission, Time},
     cluster::ClusterId,
+    duplicates::Partner,
     import::{Content, Input},
     store::cases::{StoredCase, Version},
 };
+
+const DUPLICATES_NAMED: usize = 5;
 
 /// What to write.
 #[derive(Debug, Default)]
@@ -125,20 +128,32 @@ impl Planner<'_> {
 }
 
 impl Draft {
-    /// Call it as soon as the plan is applied.
+    /// Call it as soon as the plan is applied and its suspects are judged.
     pub fn finish(self, library: &Library) -> Report {
         let Self { mut report, first_new_cluster } = self;
         for outcome in
             report.results.iter_mut().filter(|outcome| outcome.status != Status::Rejected)
         {
-            if let Some((_, placement)) = outcome.id.as_ref().and_then(|id| library.find(id)) {
+            if let Some((number, placement)) = outcome.id.as_ref().and_then(|id| library.find(id)) {
                 outcome.cluster = Some(placement.cluster);
                 outcome.score = Some(placement.rounded_score());
                 outcome.new_cluster = placement.cluster >= first_new_cluster;
+                let (partners, count) = library.duplicates.partners(number, DUPLICATES_NAMED);
+                outcome.more_duplicates = count - partners.len();
+                outcome.duplicates =
+                    partners.into_iter().filter_map(|partner| name(library, partner)).collect();
             }
         }
         report.regroup_advice = Advice::of(library.drift, library.index().cases() as u32);
         report.new_clusters = (library.index().next_cluster().0 - first_new_cluster.0) as usize;
         report
     }
+}
+
+fn name(
+    library: &Library,
+    Partner { number, title, score, caution }: Partner,
+) -> Option<Duplicate> {
+    let (id, module) = library.label(number)?;
+    Some(Duplicate { id: id.clone(), title, module: module.clone(), score, caution })
 }

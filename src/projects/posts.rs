@@ -24,15 +24,19 @@ use super::{
     upload::store_locked,
 };
 use crate::{
+    case::{CaseNumber, Text},
     cluster::{Placement, Reader, Reading},
+    cpu,
     import::{Content, Input},
-    store::{cases::Version, changes::Event, commit},
+    store::{self, cases::Version, changes::Event, commit, projects::ProjectId},
 };
 
 /// More posts than this in one commit would keep the first waiting too long.
 const POSTS_PER_COMMIT: usize = 128;
 /// After this many commits, other work on the project gets a turn.
 const COMMITS_PER_TURN: usize = 32;
+/// A post whose suspects keep changing goes the locked way in the end.
+const FETCHES: u8 = 3;
 
 /// A project's waiting posts.
 #[derive(Debug, Default)]
@@ -43,7 +47,7 @@ pub(super) struct Posts {
 
 #[derive(Debug, Default)]
 struct Queue {
-    waiting: VecDeque<Post>,
+    waiting: VecDeque<(Post, Reply)>,
     /// Whether a task is on its way to store them.
     is_attended: bool,
     /// The library's, as of the last turn.
@@ -55,7 +59,18 @@ struct Post {
     inputs: Vec<Input>,
     /// A lone case is read by its own request's task, which keeps that work out of the turn.
     reading: Option<(Arc<Reader>, Reading)>,
-    reply: oneshot::Sender<Result<Report, Error>>,
+    /// The texts of stored cases that it may duplicate.
+    suspected: Vec<Text>,
+    fetches_left: u8,
+}
+
+type Reply = oneshot::Sender<Result<Answer, Error>>;
+
+#[derive(Debug)]
+enum Answer {
+    Stored(Report),
+    /// The post has to come back with these cases, so that no other waits while they are read.
+    Fetch(Post, ProjectId, Vec<CaseNumber>),
 }
 
 impl Posts {
@@ -77,18 +92,29 @@ pub(super) async fn store(
         }
         _ => None,
     };
-    let (reply, report) = oneshot::channel();
-    let was_attended = {
-        let mut queue = slot.posts.queue();
-        queue.waiting.push_back(Post { inputs, reading, reply });
-        mem::replace(&mut queue.is_attended, true)
-    };
-    if was_attended {
-        slot.posts.arrived.notify_one();
-    } else {
-        projects.writes.spawn(attend(projects.clone(), slot));
+    let mut post = Post { inputs, reading, suspected: Vec::new(), fetches_left: FETCHES };
+    loop {
+        let (reply, answer) = oneshot::channel();
+        let was_attended = {
+            let mut queue = slot.posts.queue();
+            queue.waiting.push_back((post, reply));
+            mem::replace(&mut queue.is_attended, true)
+        };
+        if was_attended {
+            slot.posts.arrived.notify_one();
+        } else {
+            projects.writes.spawn(attend(projects.clone(), slot.clone()));
+        }
+        match answer.await.map_err(|_| Error::Panicked)?? {
+            Answer::Stored(report) => return Ok(report),
+            Answer::Fetch(returned, project, numbers) => {
+                let stored = store::cases::load(&projects.db, project, &numbers).await?;
+                post = returned;
+                post.suspected.extend(stored.into_iter().map(|stored| stored.version.case.text));
+                post.fetches_left -= 1;
+            }
+        }
     }
-    report.await.map_err(|_| Error::Panicked)?
 }
 
 /// Takes turns at the project until no post is waiting.
@@ -129,7 +155,10 @@ async fn take_turn(projects: &Projects, mut turn: Turn) {
         let waiting = &mut slot.posts.queue().waiting;
         posts.extend(waiting.drain(..waiting.len().min(POSTS_PER_COMMIT)));
     }
-    let uploads = posts.iter_mut().map(|post| mem::take(&mut post.inputs)).collect();
+    if posts.is_empty() {
+        return;
+    }
+    let uploads = posts.iter_mut().map(|(post, _)| mem::take(&mut post.inputs)).collect();
     answer(posts, store_locked(&projects.db, turn, uploads, 0, false).await);
 }
 
@@ -197,41 +226,56 @@ async fn commit_while_planning(
 /// Posts that are applied to the library.
 #[derive(Default)]
 struct Batch {
-    posts: Vec<Post>,
+    posts: Vec<(Post, Reply)>,
     reports: Vec<Report>,
     new_cases: Vec<(Version, Placement)>,
 }
 
 impl Batch {
-    /// Takes the next waiting post, unless it names a stored case, and says whether it did.
+    /// Takes the next waiting post, unless it has to go the locked way, and says whether it did.
     fn plan_one(&mut self, library: &mut Library, posts: &Posts) -> bool {
-        let fits = |post: &mut Post| {
+        let fits = |(post, _): &mut (Post, Reply)| {
             self.posts.len() < POSTS_PER_COMMIT
+                && post.fetches_left > 0
+                && cpu::is_light(post.suspected.iter().map(Text::bytes).sum())
                 && plan::known_cases(library, &post.inputs).is_empty()
         };
-        let Some(mut post) = posts.queue().waiting.pop_front_if(fits) else {
+        let Some((mut post, reply)) = posts.queue().waiting.pop_front_if(fits) else {
             return false;
         };
         let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
-        let placements = match (post.reading.take(), &plan.versions[..]) {
-            (Some((reader, reading)), [_]) if Arc::ptr_eq(&reader, library.index().reader()) => {
-                library.apply_read(&plan.versions, reading)
-            }
-            _ => library.apply(&plan.versions),
+        let entrants: Vec<_> = plan.versions.iter().map(Version::entrant).collect();
+        let register = &mut library.duplicates;
+        let texts = plan.versions.iter().map(|version| &version.case.text).chain(&post.suspected);
+        let missing = register.to_fetch(&register.foresee(&entrants), texts.clone());
+        if !missing.is_empty() {
+            drop(reply.send(Ok(Answer::Fetch(post, library.project, missing))));
+            return true;
+        }
+        for suspects in register.admit(&entrants) {
+            register.judge(&suspects, texts.clone());
+        }
+        let reader = library.index().reader();
+        let reading = match (post.reading.take(), &plan.versions[..]) {
+            (Some((used, reading)), [_]) if Arc::ptr_eq(&used, reader) => reading,
+            _ => reader.read(&plan.versions, |version| &version.case.text),
         };
+        let placements = library.place_read(&plan.versions, reading);
         self.new_cases.extend(plan.versions.into_iter().zip(placements));
         self.reports.push(draft.finish(library));
-        self.posts.push(post);
+        self.posts.push((post, reply));
         true
     }
 }
 
 /// A client that has left needs no answer.
-fn answer(posts: Vec<Post>, reports: Result<Vec<Report>, Error>) {
-    let replies = posts.into_iter().map(|post| post.reply);
+fn answer(posts: Vec<(Post, Reply)>, reports: Result<Vec<Report>, Error>) {
+    let replies = posts.into_iter().map(|(_, reply)| reply);
     match reports {
         Ok(reports) => {
-            replies.zip(reports).for_each(|(reply, report)| drop(reply.send(Ok(report))));
+            replies
+                .zip(reports)
+                .for_each(|(reply, report)| drop(reply.send(Ok(Answer::Stored(report)))));
         }
         Err(error) => replies.for_each(|reply| drop(reply.send(Err(error.clone())))),
     }

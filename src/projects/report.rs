@@ -1,12 +1,12 @@
 //! The answer to an upload.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Advice;
-use crate::{case, cluster::ClusterId, import::Place};
+use crate::{case, cluster::ClusterId, duplicates::Caution, import::Place};
 
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 #[schema(as = UploadReport)]
@@ -54,11 +54,26 @@ pub struct Outcome {
     pub score: Option<f32>,
     /// Whether this upload made the cluster.
     pub new_cluster: bool,
+    /// Up to five cases that it duplicates, stored or in this upload, surest first.
+    pub duplicates: Vec<Duplicate>,
+    /// How many more it duplicates.
+    pub more_duplicates: usize,
     /// Its `updated_at` is older than the stored version or deletion, so it was ignored.
     #[serde(skip_serializing_if = "std::ops::Not::not", default)]
     pub stale: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<Box<Rejection>>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Duplicate {
+    pub id: Arc<str>,
+    pub title: Arc<str>,
+    pub module: Arc<str>,
+    pub score: f32,
+    /// Why the pair needs a look before either case is removed.
+    #[schema(required)]
+    pub caution: Option<Caution>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -80,6 +95,8 @@ impl Outcome {
             cluster: None,
             score: None,
             new_cluster: false,
+            duplicates: Vec::new(),
+            more_duplicates: 0,
             stale: false,
             error: None,
         }

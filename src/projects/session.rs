@@ -8,7 +8,7 @@ use super::{Error, Project, cache::Turn, library::Library};
 use crate::{
     case::CaseNumber,
     cpu,
-    store::{self, Transaction, commit::Change},
+    store::{self, Transaction, changes::Event, commit::Change},
 };
 
 /// Bounds the text in memory while a library is read.
@@ -35,6 +35,12 @@ impl Session {
         let (row, is_new) = store::projects::lock_or_create(&mut tx, &turn.slot.name).await?;
         let library = Current::catch_up(&mut tx, turn, &row.try_into()?).await?;
         Ok(Self { tx, library, is_new })
+    }
+
+    /// Stores what has been done to the library, whose cases and placements must be written already.
+    pub async fn commit(mut self, event: Event) -> Result<(), Error> {
+        let change = cpu::run(self.library.backlog(), || self.library.change(event)).await;
+        self.library.commit(self.tx, &change).await
     }
 }
 
@@ -75,13 +81,21 @@ impl Current {
             let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
             cpu::run(bytes, || library.restore(&cases)).await;
         }
-        library.mark_current(row);
+        if library.seq < row.seq {
+            for link in store::duplicates::links_since(tx, row.id, library.seq).await? {
+                library.duplicates.restore_link(link);
+            }
+            for (id, decision) in store::decisions::since(tx, row.id, library.seq).await? {
+                library.duplicates.decide(id, decision);
+            }
+        }
+        cpu::run(library.backlog(), || library.mark_current(row)).await;
         *turn = Some(library);
         Ok(Self(turn))
     }
 
     /// Logs `change` and commits. If that fails it may still have happened, so the cache goes.
-    pub async fn commit(mut self, mut tx: Transaction, change: &Change) -> Result<(), Error> {
+    async fn commit(mut self, mut tx: Transaction, change: &Change) -> Result<(), Error> {
         let library = self.0.take();
         let is_next = store::commit::write(&mut *tx, change, &[]).await?;
         assert!(is_next, "the project is locked");

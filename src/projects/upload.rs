@@ -1,9 +1,11 @@
 //! The one path of every upload: read, plan, place, store, report.
 
-use std::sync::Arc;
+use std::{future::ready, sync::Arc};
 
+use futures_util::{FutureExt, future::BoxFuture};
 use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
+use tokio::sync::oneshot;
 use utoipa::IntoParams;
 
 use super::{
@@ -15,10 +17,16 @@ use super::{
     session::Session,
 };
 use crate::{
+    case::Text,
+    cluster::Placement,
     cpu,
+    duplicates::Suspects,
     import::{self, Input},
-    store::{self, Transaction, changes::Event, commit},
+    store::{self, Transaction, cases::Version, changes::Event, commit},
 };
+
+/// A transaction that may still be busy.
+type Writing = BoxFuture<'static, Result<Transaction, Error>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
@@ -71,41 +79,70 @@ pub(super) async fn store_locked(
         let bytes = bytes + stored.iter().map(|stored| stored.version.case.bytes()).sum::<usize>();
         let (plan, draft) = cpu::run(bytes, || plan::plan(&library, inputs, &{ stored })).await;
         let is_empty = plan.versions.is_empty() && plan.touched.is_empty();
-        if dry_run {
-            cpu::run(bytes, || library.apply(&plan.versions)).await;
+        let plan = Arc::new(plan);
+        let (mut writing, rounds) = if dry_run {
+            (ready(Ok(tx)).boxed(), cpu::run(bytes, || library.apply(&plan.versions, |_| ())).await)
         } else {
-            tx = place_and_store(tx, &mut library, plan, bytes).await?;
             has_written |= !is_empty;
+            place_and_store(tx, &mut library, &plan, bytes).await
+        };
+        for suspects in rounds {
+            writing = judge(writing, &mut library, &suspects, &plan.versions).await?;
         }
         let new_project = !is_empty && std::mem::take(&mut is_new);
-        reports.push(Report { new_project, dry_run, ..draft.finish(&library) });
+        let report = cpu::run(bytes, || draft.finish(&library)).await;
+        reports.push(Report { new_project, dry_run, ..report });
+        drop(plan);
+        tx = writing.await?;
     }
     if has_written {
-        let change = cpu::run(bytes, || library.change(Event::Uploaded)).await;
-        library.commit(tx, &change).await?;
+        Session { tx, library, is_new }.commit(Event::Uploaded).await?;
     }
     Ok(reports)
 }
 
-/// PostgreSQL stores the text while the clusters are computed.
+/// PostgreSQL stores the text while the clusters are computed, and the placements as soon as they are.
 async fn place_and_store(
     mut tx: Transaction,
     library: &mut Library,
-    plan: Plan,
+    plan: &Arc<Plan>,
     bytes: usize,
-) -> Result<Transaction, Error> {
-    let (project, plan) = (library.project, Arc::new(plan));
-    let to_store = plan.clone();
+) -> (Writing, Vec<Suspects>) {
+    let (project, to_store) = (library.project, plan.clone());
+    let (placed, placements) = oneshot::channel::<Vec<_>>();
     let storing = tokio::spawn(async move {
         store::cases::touch(&mut tx, project, &to_store.touched).await?;
         store::cases::retire(&mut tx, project, &to_store.replaced).await?;
         commit::copy_versions(&mut tx, project, &to_store.versions).await?;
-        Ok::<_, store::Error>(tx)
+        let placements = placements.await.map_err(|_| Error::Panicked)?;
+        commit::copy_placements(&mut tx, project, &placements).await?;
+        Ok::<_, Error>(tx)
     });
-    let placements = cpu::run(bytes, || library.apply(&plan.versions)).await;
-    let mut tx = storing.await.map_err(|_| Error::Panicked)??;
-    let placements: Vec<_> =
-        plan.versions.iter().map(|version| version.number).zip(placements).collect();
-    commit::copy_placements(&mut tx, project, &placements).await?;
-    Ok(tx)
+    let on_placed = |placements: &[Placement]| {
+        let numbers = plan.versions.iter().map(|version| version.number);
+        drop(placed.send(numbers.zip(placements.iter().copied()).collect()));
+    };
+    let rounds = cpu::run(bytes, || library.apply(&plan.versions, on_placed)).await;
+    (storing.map(|joined| joined.map_err(|_| Error::Panicked)?).boxed(), rounds)
+}
+
+/// Waits for the database only if the upload does not have all the suspected texts.
+async fn judge(
+    mut writing: Writing,
+    library: &mut Library,
+    suspects: &Suspects,
+    uploaded: &[Version],
+) -> Result<Writing, Error> {
+    let uploaded = uploaded.iter().map(|version| &version.case.text);
+    let (missing, mut stored) =
+        (library.duplicates.to_fetch(suspects, uploaded.clone()), Vec::new());
+    if !missing.is_empty() {
+        let mut tx = writing.await?;
+        stored = store::cases::load(&mut *tx, library.project, &missing).await?;
+        writing = ready(Ok(tx)).boxed();
+    }
+    let texts = stored.iter().map(|stored| &stored.version.case.text).chain(uploaded);
+    cpu::run(texts.clone().map(Text::bytes).sum(), || library.duplicates.judge(suspects, texts))
+        .await;
+    Ok(writing)
 }

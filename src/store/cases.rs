@@ -6,6 +6,7 @@ use super::{Error, Page, from_json, projects::ProjectId, signed, unsigned};
 use crate::{
     case::{Case, CaseNumber, Text, Time},
     cluster::{Arrival, ClusterId, Placement},
+    duplicates::Entrant,
 };
 
 /// One version of a case, with what the service knows about it.
@@ -20,6 +21,10 @@ pub struct Version {
 }
 
 impl Version {
+    pub fn entrant(&self) -> Entrant<'_> {
+        Entrant::new(self.number, &self.case)
+    }
+
     pub fn arrival(&self) -> Arrival<'_> {
         Arrival {
             number: self.number,
@@ -134,6 +139,34 @@ pub struct Filter {
     pub text: Option<String>,
 }
 
+/// Whether a row is in the module that a parameter names, if it names one, or below that.
+macro_rules! in_module {
+    ($name:literal) => {
+        concat!(
+            "(",
+            $name,
+            "::text IS NULL OR module = ",
+            $name,
+            " OR starts_with(module, rtrim(",
+            $name,
+            ", '/') || '/') AND ",
+            $name,
+            " <> '')"
+        )
+    };
+}
+pub(super) use in_module;
+
+/// Placed cases, read through their placements.
+macro_rules! select_placed {
+    () => {
+        "SELECT p.*, c.revision, c.created_at, c.uploaded_at, c.updated_at, c.deleted_at, c.id, c.title,
+                c.precondition, c.steps, c.expected, c.module, c.extra
+         FROM placements p, LATERAL (SELECT * FROM cases WHERE project = $1 AND number = p.number OFFSET 0) c
+         WHERE p.project = $1 "
+    };
+}
+
 macro_rules! matching {
     ($source:expr) => {
         concat!(
@@ -141,7 +174,7 @@ macro_rules! matching {
             $source,
             ") c
              WHERE number > $2 AND deleted_at IS NULL
-               AND ($5::text IS NULL OR module = $5 OR starts_with(module, rtrim($5, '/') || '/') AND $5 <> '')
+               AND ", in_module!("$5"), "
                AND ($6::timestamptz IS NULL OR created_at >= $6)
                AND ($7::timestamptz IS NULL OR created_at < $7)
                AND ($8::text IS NULL OR strpos(lower(
@@ -162,13 +195,10 @@ pub async fn list(
 ) -> Result<Page<StoredCase>, Error> {
     let sql = match filter.cluster {
         None => matching!(select_cases!("WHERE c.project = $1 AND $4::bigint IS NULL")),
-        Some(_) => matching!(
-            "SELECT p.*, c.revision, c.created_at, c.uploaded_at, c.updated_at, c.deleted_at, c.id, c.title,
-                    c.precondition, c.steps, c.expected, c.module, c.extra
-             FROM placements p, LATERAL (SELECT * FROM cases WHERE project = $1 AND number = p.number OFFSET 0) c
-             WHERE p.project = $1
-               AND p.cluster = (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $4)"
-        ),
+        Some(_) => matching!(concat!(
+            select_placed!(),
+            "AND p.cluster = (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $4)"
+        )),
     };
     let query = sqlx::query_as(sql)
         .bind(project)
@@ -180,6 +210,33 @@ pub async fn list(
         .bind(filter.created_before)
         .bind(&filter.text);
     Page::read(query.fetch(db), limit, StoredCase::bytes).await
+}
+
+/// Cases that are not deleted, by cluster and then by number.
+pub async fn by_cluster(
+    db: &PgPool,
+    project: ProjectId,
+    cluster: Option<ClusterId>,
+    module: Option<&str>,
+    after: Option<(ClusterId, CaseNumber)>,
+    limit: u32,
+) -> Result<Page<StoredCase>, Error> {
+    let (first, last) = match cluster {
+        None => (0, u32::MAX),
+        Some(cluster) => match super::clusters::resolve(db, project, &[cluster]).await? {
+            Ok(found) => (found[0].0, found[0].0),
+            Err(_) => return Ok(Page { items: Vec::new(), has_more: false }),
+        },
+    };
+    let after = after.map_or((first, -1), |(cluster, number)| (cluster.0, i64::from(number.0)));
+    let query = sqlx::query_as(concat!(
+        select_placed!(),
+        "AND (p.cluster, p.number) > ($2, $3) AND p.cluster <= $4 AND ",
+        in_module!("$5"),
+        " ORDER BY p.cluster, p.number LIMIT $6 + 1"
+    ));
+    let query = query.bind(project).bind(i64::from(after.0)).bind(after.1).bind(i64::from(last));
+    Page::read(query.bind(module).bind(i64::from(limit)).fetch(db), limit, StoredCase::bytes).await
 }
 
 /// A case's versions below revision `before`, the current one included, newest first.

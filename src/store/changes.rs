@@ -9,6 +9,7 @@ use super::{Error, from_json, projects::ProjectId, signed};
 use crate::{
     case::{CaseNumber, Time},
     cluster::ClusterId,
+    duplicates::DecisionId,
 };
 
 /// What a commit was.
@@ -38,6 +39,12 @@ pub enum Event {
     },
     Regrouped {
         moved: usize,
+    },
+    Decided {
+        decisions: Vec<DecisionId>,
+    },
+    Undone {
+        decisions: Vec<DecisionId>,
     },
 }
 

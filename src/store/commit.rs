@@ -1,4 +1,4 @@
-//! Writes a change: its cases, their placements, the clusters that they touch and its log entry.
+//! Writes a change: its cases, their placements, the clusters and groups that they touch, and its log entry.
 
 use sqlx::{
     Encode, PgConnection, PgExecutor, Postgres, Type,
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     case::{CaseNumber, Time},
     cluster::{ClusterId, Description, Extent, Placement},
+    duplicates::{self, Link, List, Row},
 };
 
 #[derive(Debug)]
@@ -29,6 +30,7 @@ pub struct Change {
     /// Each with its cluster, unless it was deleted.
     pub cases: Vec<(CaseNumber, Option<ClusterId>)>,
     pub clusters: Vec<ClusterUpdate>,
+    pub duplicates: duplicates::Changes,
 }
 
 #[derive(Debug)]
@@ -43,14 +45,14 @@ pub struct ClusterUpdate {
 
 /// Makes a struct's slices bindable as arrays of the composite type with the same fields.
 macro_rules! composite {
-    ($rust:ident, $sql:literal) => {
-        impl Type<Postgres> for $rust<'_> {
+    ($rust:ty, $sql:literal) => {
+        impl Type<Postgres> for $rust {
             fn type_info() -> PgTypeInfo {
                 PgTypeInfo::with_name($sql)
             }
         }
 
-        impl PgHasArrayType for $rust<'_> {
+        impl PgHasArrayType for $rust {
             fn array_type_info() -> PgTypeInfo {
                 PgTypeInfo::array_of($sql)
             }
@@ -76,7 +78,7 @@ struct NewCase<'a> {
     time_factor: f32,
     basis: &'a str,
 }
-composite!(NewCase, "new_case");
+composite!(NewCase<'_>, "new_case");
 
 impl<'a> From<&'a (Version, Placement)> for NewCase<'a> {
     fn from((version, placement): &'a (Version, Placement)) -> Self {
@@ -112,7 +114,7 @@ struct ClusterState<'a> {
     keywords: Option<&'a [String]>,
     typical: Option<Vec<i32>>,
 }
-composite!(ClusterState, "cluster_state");
+composite!(ClusterState<'_>, "cluster_state");
 
 impl<'a> From<&'a ClusterUpdate> for ClusterState<'a> {
     fn from(ClusterUpdate { id, extent, modules, description }: &'a ClusterUpdate) -> Self {
@@ -130,14 +132,67 @@ impl<'a> From<&'a ClusterUpdate> for ClusterState<'a> {
     }
 }
 
-/// Writes the change with `new_cases`, in one statement so that a post needs one round trip and no
-/// transaction. Returns false, having written nothing, if another change came first.
-pub async fn write(
-    db: impl PgExecutor<'_>,
-    change: &Change,
-    new_cases: &[(Version, Placement)],
-) -> Result<bool, Error> {
-    let query = sqlx::query(
+#[derive(Encode)]
+struct NewLink {
+    a: i64,
+    b: i64,
+    score: f32,
+}
+composite!(NewLink, "new_link");
+
+impl From<&Link> for NewLink {
+    fn from(&Link { texts: [a, b], score }: &Link) -> Self {
+        Self { a: a.0.cast_signed(), b: b.0.cast_signed(), score }
+    }
+}
+
+/// Without a keeper, the case has left the list.
+#[derive(Encode)]
+struct DuplicateState {
+    list: &'static str,
+    number: i32,
+    keeper: Option<i32>,
+    score: Option<f32>,
+    caution: Option<&'static str>,
+    confirmed: Option<bool>,
+}
+composite!(DuplicateState, "duplicate_state");
+
+impl From<&(List, CaseNumber, Option<Row>)> for DuplicateState {
+    fn from(&(list, number, row): &(List, CaseNumber, Option<Row>)) -> Self {
+        Self {
+            list: list.into(),
+            number: number.0.cast_signed(),
+            keeper: row.map(|row| row.keeper.0.cast_signed()),
+            score: row.and_then(|row| row.score),
+            caution: row.and_then(|row| row.caution).map(Into::into),
+            confirmed: row.map(|row| row.confirmed),
+        }
+    }
+}
+
+macro_rules! commit_sql {
+    (duplicates) => {
+        commit_sql!(
+            ", new_links AS (
+             INSERT INTO links SELECT $1, guard.seq, link.* FROM guard, unnest($14) AS link
+         ), touched_rows AS (
+             SELECT touched.* FROM guard, unnest($15) AS touched
+         ), unlisted AS (
+             DELETE FROM duplicates WHERE ctid = ANY(ARRAY(
+                 SELECT (SELECT ctid FROM duplicates WHERE project = $1 AND list = t.list AND number = t.number)
+                 FROM touched_rows t WHERE keeper IS NULL
+             ))
+         ), listed AS (
+             INSERT INTO duplicates SELECT $1, * FROM touched_rows WHERE keeper IS NOT NULL
+             ON CONFLICT (project, list, number) DO UPDATE SET
+                 keeper = excluded.keeper, score = excluded.score, caution = excluded.caution,
+                 confirmed = excluded.confirmed
+         )"
+        )
+    };
+    ($more:literal) => {
+        concat!(
         "WITH guard AS (
              UPDATE projects
              SET seq = seq + 1, next_case = $3, next_cluster = $4, cases = $5, clusters = $6,
@@ -161,9 +216,24 @@ pub async fn write(
                  modules = excluded.modules, name = coalesce(excluded.name, stored.name),
                  keywords = coalesce(excluded.keywords, stored.keywords),
                  typical = coalesce(excluded.typical, stored.typical)
-         )
-         INSERT INTO changes (project, seq, event, cases, clusters) SELECT $1, seq, $9, $10, $11 FROM guard",
-    );
+         )",
+            $more,
+            " INSERT INTO changes (project, seq, event, cases, clusters) SELECT $1, seq, $9, $10, $11 FROM guard"
+        )
+    };
+}
+
+/// Writes the change with `new_cases`, in one statement so that a post needs one round trip and no
+/// transaction. Returns false, having written nothing, if another change came first.
+pub async fn write(
+    db: impl PgExecutor<'_>,
+    change: &Change,
+    new_cases: &[(Version, Placement)],
+) -> Result<bool, Error> {
+    let duplicates::Changes { links, rows } = &change.duplicates;
+    // Each table that a statement may write slows it down, and most posts have no duplicates.
+    let has_duplicates = !links.is_empty() || !rows.is_empty();
+    let query = sqlx::query(if has_duplicates { commit_sql!(duplicates) } else { commit_sql!("") });
     let counts = change.counts;
     let mut query = query.bind(change.project).bind(change.after_seq);
     for count in [
@@ -186,7 +256,11 @@ pub async fn write(
         .bind(numbers)
         .bind(clusters);
     let query = query.bind(new_cases.iter().map(NewCase::from).collect::<Vec<_>>());
-    let query = query.bind(change.clusters.iter().map(ClusterState::from).collect::<Vec<_>>());
+    let mut query = query.bind(change.clusters.iter().map(ClusterState::from).collect::<Vec<_>>());
+    if has_duplicates {
+        query = query.bind(links.iter().map(NewLink::from).collect::<Vec<_>>());
+        query = query.bind(rows.iter().map(DuplicateState::from).collect::<Vec<_>>());
+    }
     Ok(query.execute(db).await?.rows_affected() == 1)
 }
 

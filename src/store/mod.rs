@@ -5,6 +5,8 @@ pub mod changes;
 pub mod clusters;
 pub mod commit;
 mod copy;
+pub mod decisions;
+pub mod duplicates;
 pub mod jobs;
 pub mod projects;
 mod spare;

@@ -126,6 +126,9 @@ pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
               placements AS (DELETE FROM placements WHERE project = $1),
               old_versions AS (DELETE FROM old_versions WHERE project = $1),
               clusters AS (DELETE FROM clusters WHERE project = $1),
+              links AS (DELETE FROM links WHERE project = $1),
+              decisions AS (DELETE FROM decisions WHERE project = $1),
+              duplicates AS (DELETE FROM duplicates WHERE project = $1),
               changes AS (DELETE FROM changes WHERE project = $1)
          DELETE FROM projects WHERE id = $1",
     );

@@ -13,4 +13,4 @@ pub use bags::{Bag, Bags, Feature, Term, TermKey, character_pairs, term_key};
 pub use fold::{Folded, is_han};
 pub use lexicon::{entries, warm_up};
 pub use nouns::{PartOfSpeech, part_of_speech, tag};
-pub use tokens::{Analyzer, Token, TokenKind};
+pub use tokens::{Analyzer, Token, TokenKind, unsegmented};

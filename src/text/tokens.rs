@@ -83,14 +83,34 @@ impl Analyzer {
         let mut done = 0;
         for term in self.terms.iter().flat_map(|terms| terms.find_iter(text)) {
             if !inside_word(text, term.start()) && !inside_word(text, term.end()) {
-                split(&text[..term.start()], done, &mut emit);
+                segment(&text[..term.start()], done, &mut emit);
                 emit(term.range(), TokenKind::Term);
                 done = term.end();
             }
         }
-        split(text, done, &mut emit);
+        segment(text, done, &mut emit);
         tokens
     }
+}
+
+/// Visits the tokens with each run of Chinese left whole, which is several times quicker than
+/// [`Analyzer::tokens`] and the same in every project.
+pub fn unsegmented(folded: &Folded, mut visit: impl FnMut(&str, TokenKind)) {
+    let text = folded.as_str();
+    split(text, 0, &mut |range, kind| visit(&text[range], kind));
+}
+
+/// As `split`, with Chinese cut into words.
+fn segment(text: &str, at: usize, emit: &mut impl FnMut(Range<usize>, TokenKind)) {
+    split(text, at, &mut |range, kind| {
+        let (start, run) = (range.start, &text[range.clone()]);
+        if !run.starts_with(is_han) {
+            return emit(range, kind);
+        }
+        for word in JIEBA.cut(run, true) {
+            emit(start + word.byte_start..start + word.byte_end, kind);
+        }
+    });
 }
 
 /// Emits the tokens of `text[at..]`. What comes before `at` only tells where a step may begin.
@@ -103,9 +123,7 @@ fn split(text: &str, mut at: usize, emit: &mut impl FnMut(Range<usize>, TokenKin
         }
         let length = if is_han(first) {
             let run = leading(rest, is_han);
-            for word in JIEBA.cut(run, true) {
-                emit(at + word.byte_start..at + word.byte_end, TokenKind::Word);
-            }
+            emit(at..at + run.len(), TokenKind::Word);
             run.len()
         } else if first.is_ascii_digit() {
             let number = leading_number(rest);

@@ -24,6 +24,10 @@ fn call() -> impl Strategy<Value = (String, Value)> {
         2 => cases.prop_map(|cases| ("POST cases?dry_run=true".to_owned(), cases)),
         4 => (0..25).prop_map(|id| (format!("DELETE cases/{id}"), Value::Null)),
         2 => (1..6_u32, 0..25_u32).prop_map(|(into, id)| (format!("POST clusters/{into}/cases"), json!({"cases": [id.to_string()]}))),
+        2 => (prop::sample::select(&["confirm", "dismiss"]), 0..25_u32, 0..25_u32).prop_map(|(action, keep, other)| {
+            let decision = json!({"action": action, "keep": keep.to_string(), "remove": [other.to_string()]});
+            ("POST decisions".to_owned(), json!({"decisions": [decision]}))
+        }),
         1 => Just(("POST cases".to_owned(), json!(sample_cases()))),
     ]
 }
@@ -72,6 +76,9 @@ fn dropping_the_cache_between_any_two_calls_changes_no_answer() {
                 (steady.items("clusters").await, forgetful.items("clusters").await);
             for field in ["id", "size", "modules", "first_at", "last_at"] {
                 prop_assert_eq!(each(&expected, field), each(&found, field));
+            }
+            for list in ["duplicates", "duplicates?list=needs_a_look"] {
+                prop_assert_eq!(steady.items(list).await, forgetful.items(list).await);
             }
             Ok(())
         })

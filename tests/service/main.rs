@@ -7,6 +7,7 @@ mod changes;
 mod clusters;
 mod curation;
 mod docs;
+mod duplicates;
 mod exports;
 mod jobs;
 mod matches;

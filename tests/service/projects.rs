@@ -56,7 +56,7 @@ async fn growth_is_counted_in_the_projects_own_days() {
         {"id": 3, "title": "蓝牙", "created_at": "2024-02-20"},
     ]))
     .await;
-    let expected = json!({"cases": 3, "clusters": 2, "growth": [
+    let expected = json!({"cases": 3, "clusters": 2, "duplicates": {"groups": 0, "removable": 0, "confirmed": 0, "needs_a_look": 1}, "growth": [
         {"start": "2024-01-01", "new_cases": 1, "new_clusters": 1, "cases": 1, "clusters": 1},
         {"start": "2024-02-01", "new_cases": 2, "new_clusters": 1, "cases": 3, "clusters": 2},
     ]});

@@ -1,4 +1,6 @@
-//! A project's cases or clusters as a file, all as of one moment.
+//! A project's cases, clusters or duplicates as a file, all as of one moment.
+
+mod duplicates;
 
 use std::{
     fs::File,
@@ -63,6 +65,8 @@ const CLUSTER_COLUMNS: [Column; 8] = [
 pub enum Content {
     Cases,
     Clusters,
+    /// The keep/remove list.
+    Duplicates,
 }
 
 /// A temporary file, ready to read. A slow client then holds no connection to the database.
@@ -100,10 +104,12 @@ impl Projects {
         let columns = match content {
             Content::Cases => &CASE_COLUMNS[..],
             Content::Clusters => &CLUSTER_COLUMNS,
+            Content::Duplicates => &duplicates::COLUMNS,
         };
         let mut writer = Writer::new(format, columns, file.try_clone()?)?;
         match content {
             Content::Cases => write_cases(&mut tx, id, zone, &clusters, &mut writer).await?,
+            Content::Duplicates => duplicates::write(&mut tx, id, &mut writer).await?,
             Content::Clusters => {
                 let mut clusters = clusters.into_iter();
                 cpu::run(cpu::HEAVY, || {
