@@ -465,7 +465,7 @@ paths:
       tags:
       - cases
       summary: Delete a case
-      description: Its history stays, and posting it again brings it back.
+      description: Its history stays, and restoring it or posting it again brings it back.
       operationId: delete_case
       parameters:
       - name: project
@@ -567,6 +567,39 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/List_Case'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/cases/{case}/restore:
+    post:
+      tags:
+      - cases
+      summary: Bring a deleted case back as it last was
+      operationId: restore_case
+      parameters:
+      - name: project
+        in: path
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: case
+        in: path
+        description: The case's id.
+        required: true
+        schema:
+          type: string
+        example: PERF-001
+      responses:
+        '200':
+          description: The case
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Case'
         default:
           description: An error
           content:
@@ -1217,6 +1250,113 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/imports:
+    post:
+      tags:
+      - cases
+      summary: Import a spreadsheet, a mind map or a system's export
+      description: |-
+        The body is the file, or a form with the file as its only field. The report's `parts` say what
+        was read and what was not. Importing a file again changes nothing.
+      operationId: import_file
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      - name: filename
+        in: query
+        description: Its extension helps to tell the kinds of text apart.
+        required: false
+        schema:
+          type: string
+      - name: dry_run
+        in: query
+        description: Answer as usual, but store nothing.
+        required: false
+        schema:
+          type: boolean
+      - name: source
+        in: query
+        description: Put `source:` before each id, to keep apart files that count alike.
+        required: false
+        schema:
+          type: string
+      - name: overwrite
+        in: query
+        description: Replace stored cases even if most of the new texts are unrelated to them.
+        required: false
+        schema:
+          type: boolean
+      - name: prune
+        in: query
+        description: |-
+          Delete the source's cases that the file does not have, provided that there are at most this
+          many. A dry run lists them however many they are.
+        required: false
+        schema:
+          type: integer
+          minimum: 0
+      - name: columns
+        in: query
+        description: Fields with a header or a column's letter, like `title:测试点,steps:C`.
+        required: false
+        schema:
+          type: string
+      - name: sheets
+        in: query
+        description: The names of the only sheets to read, joined by commas.
+        required: false
+        schema:
+          type: string
+      - name: encoding
+        in: query
+        description: Such as `gbk`, `big5` or `utf-16le`.
+        required: false
+        schema:
+          type: string
+      - name: dates
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/DateOrder'
+      - name: Prefer
+        in: header
+        description: '`respond-async` turns the import into a job'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              $ref: '#/components/schemas/File'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FileForm'
+        required: true
+      responses:
+        '200':
+          description: The cases are committed
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/UploadReport'
+        '202':
+          description: A job whose result will be the report
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/matches:
     post:
       tags:
@@ -1714,6 +1854,12 @@ components:
     Cursor:
       type: string
       description: The `next` of the page before.
+    DateOrder:
+      type: string
+      description: How to read 01/02/2024.
+      enum:
+      - day_first
+      - month_first
     Decided:
       type: object
       required:
@@ -1876,7 +2022,7 @@ components:
     Event:
       oneOf:
       - type: object
-        description: Cases were created or updated.
+        description: Cases were created or updated, and by an import maybe deleted.
         required:
         - type
         properties:
@@ -2080,6 +2226,16 @@ components:
         cursor:
           type: string
           description: Keep it, and pass it to get what happens after this page.
+    File:
+      type: string
+      format: binary
+    FileForm:
+      type: object
+      required:
+      - file
+      properties:
+        file:
+          $ref: '#/components/schemas/File'
     Finding:
       allOf:
       - $ref: '#/components/schemas/Comparison'
@@ -2181,6 +2337,95 @@ components:
         clusters:
           type: integer
           format: int64
+    ImportColumn:
+      type: object
+      required:
+      - letter
+      - header
+      - field
+      properties:
+        letter:
+          type: string
+          description: '`A` for the first.'
+        header:
+          type: string
+        field:
+          $ref: '#/components/schemas/ImportField'
+    ImportField:
+      type: string
+      description: What a column is taken for.
+      enum:
+      - id
+      - title
+      - precondition
+      - steps
+      - data
+      - expected
+      - module
+      - created_at
+      - extra
+      - ignored
+    ImportFormat:
+      type: string
+      enum:
+      - workbook
+      - csv
+      - markdown
+      - json
+      - testlink
+      - xmind
+      - gherkin
+    ImportPart:
+      type: object
+      description: A sheet, a table, a mind map or a whole file.
+      required:
+      - name
+      - format
+      - cases
+      - columns
+      - skipped_rows
+      - skipped_row_count
+      - notes
+      properties:
+        name:
+          type: string
+          description: A sheet's name, after that of its file if that is in a ZIP.
+        format:
+          oneOf:
+          - $ref: '#/components/schemas/ImportFormat'
+            description: Null for a member of a ZIP that is in no known format.
+          - type: 'null'
+        encoding:
+          type:
+          - string
+          - 'null'
+          description: What a text was decoded from.
+        skipped:
+          type:
+          - string
+          - 'null'
+          description: Why none of it was read.
+        cases:
+          type: integer
+          description: How many of the results are from it.
+          minimum: 0
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportColumn'
+        skipped_rows:
+          type: array
+          items:
+            $ref: '#/components/schemas/SkippedRow'
+          description: The first 1000 rows or topics that hold something and are no case.
+        skipped_row_count:
+          type: integer
+          minimum: 0
+        notes:
+          type: array
+          items:
+            type: string
+          description: What was assumed in reading it.
     Job:
       type: object
       required:
@@ -2801,7 +3046,13 @@ components:
           minimum: 0
         line:
           type: integer
+          description: In a table it is the row.
           minimum: 0
+        part:
+          type:
+          - string
+          - 'null'
+          description: The sheet or the member of a ZIP.
     Renaming:
       type: object
       required:
@@ -2877,6 +3128,18 @@ components:
           type: number
           format: float
           description: Its share of the likeness between the case and them.
+    SkippedRow:
+      type: object
+      required:
+      - line
+      - reason
+      properties:
+        line:
+          type: integer
+          description: The row, the line or a mind map's topic, from 1.
+          minimum: 0
+        reason:
+          type: string
     SomeCases:
       type: object
       required:
@@ -3042,6 +3305,7 @@ components:
       - updated
       - unchanged
       - rejected
+      - deleted
       - stale
       - new_clusters
       - new_project
@@ -3060,6 +3324,10 @@ components:
           minimum: 0
         rejected:
           type: integer
+          minimum: 0
+        deleted:
+          type: integer
+          description: By a delete event in an import, or by `prune`.
           minimum: 0
         stale:
           type: integer
@@ -3084,6 +3352,18 @@ components:
             type: string
           description: Fields that testsift does not know, and keeps under each case's `extra`.
           uniqueItems: true
+        pruned:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: The ids that `prune` deleted.
+        parts:
+          type: array
+          items:
+            $ref: '#/components/schemas/ImportPart'
+          description: An imported file's sheets and tables, read or skipped.
         results:
           type: array
           items:
@@ -3109,7 +3389,7 @@ components:
         cluster:
           oneOf:
           - $ref: '#/components/schemas/ClusterId'
-            description: Null for a rejected input, and for a stale one whose case is deleted.
+            description: Null for a rejected input, and for a deleted case.
           - type: 'null'
         score:
           type:
@@ -3143,6 +3423,7 @@ components:
       - updated
       - unchanged
       - rejected
+      - deleted
     Variant:
       type: object
       required:

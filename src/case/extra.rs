@@ -17,6 +17,10 @@ impl Extra {
         Ok(())
     }
 
+    pub fn insert_text(&mut self, name: &str, text: &str) {
+        self.0.extend(to_raw_value(text).map(|value| (name.to_owned(), value)));
+    }
+
     pub fn get(&self, name: &str) -> Option<&RawValue> {
         self.0.get(name).map(AsRef::as_ref)
     }

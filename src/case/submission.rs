@@ -17,6 +17,22 @@ pub struct Submission {
     pub extra: Extra,
 }
 
+impl From<Case> for Submission {
+    /// Without its `updated_at`, so that it counts as a write of today.
+    fn from(Case { text, module, created_at, extra, .. }: Case) -> Self {
+        Self {
+            title: Some(text.title),
+            precondition: Some(text.precondition),
+            steps: Some(text.steps),
+            expected: Some(text.expected),
+            module: Some(module),
+            created_at: Some(Moment::Instant(created_at)),
+            updated_at: None,
+            extra,
+        }
+    }
+}
+
 impl Submission {
     /// The case that results from laying this over `stored`: an absent field keeps its value.
     pub fn into_case(self, stored: Option<&Case>, zone: Tz, arrival: Time) -> Result<Case, Error> {
@@ -60,11 +76,43 @@ impl Submission {
         }
     }
 
+    /// About the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.texts().map(|(_, text)| size_of::<String>() + text.len()).sum::<usize>()
+            + self.extra.bytes()
+    }
+
+    /// PostgreSQL cannot hold a NUL in text.
+    pub fn without_nul(self) -> Result<Self, Error> {
+        let field = self.texts().find(|(_, text)| text.contains('\0')).map(|(field, _)| field);
+        field.map_or(Ok(self), |field| Err(Error::field(field, "holds a NUL character: remove it")))
+    }
+
+    fn texts(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let fields = [
+            ("title", self.title.as_slice()),
+            ("precondition", self.precondition.as_slice()),
+            ("steps", self.steps.as_deref().unwrap_or_default()),
+            ("expected", self.expected.as_deref().unwrap_or_default()),
+            ("module", self.module.as_slice()),
+        ];
+        fields.into_iter().flat_map(|(field, texts)| texts.iter().map(move |text| (field, text)))
+    }
+
     /// An id for a case that came without one. All that the case says goes into it, so sending the
     /// case again finds it and no other case can overwrite it.
     ///
     /// These ids are stored: the bytes that are hashed must never change.
     pub fn derived_id(&self) -> String {
+        self.hashed_id(&self.extra, self.created_at)
+    }
+
+    /// As `derived_id`, from the text and the module alone.
+    pub fn id_from_text(&self) -> String {
+        self.hashed_id(&Extra::default(), None)
+    }
+
+    fn hashed_id(&self, extra: &Extra, created_at: Option<Moment>) -> String {
         let mut hash = Xxh3Default::new();
         let mut add = |label: u8, part: &str| {
             hash.update(&[0, label]);
@@ -76,11 +124,11 @@ impl Submission {
         for (label, list) in [(4, &self.steps), (5, &self.expected)] {
             list.iter().flatten().for_each(|part| add(label, part));
         }
-        for (name, value) in self.extra.fields() {
+        for (name, value) in extra.fields() {
             add(6, name);
             add(7, value);
         }
-        if let Some(created_at) = self.created_at {
+        if let Some(created_at) = created_at {
             add(8, &created_at.in_zone(Tz::UTC).timestamp_micros().to_string());
         }
         format!("auto-{:020x}", hash.digest128() >> 48)

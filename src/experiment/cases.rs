@@ -24,7 +24,7 @@ pub fn read_cases(body: &[u8]) -> Result<Vec<LabelledCase>, Error> {
         let case = match input.content {
             Content::Case(submission) => submission.into_case(None, Tz::UTC, DateTime::UNIX_EPOCH),
             Content::Rejected(error) => Err(error),
-            Content::Repeat(_) => continue,
+            Content::Repeat(_) | Content::Deletion(_) => continue,
         };
         cases.push(case.and_then(labelled).map_err(|error| Error::Case(input.place, error))?);
     }

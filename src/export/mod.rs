@@ -1,5 +1,6 @@
 //! Writes records to a file, one at a time. Text stays text, and nothing is cut off silently.
 
+mod cases;
 mod xlsx;
 
 use std::{
@@ -7,10 +8,15 @@ use std::{
     io::{self, BufWriter, Write},
 };
 
+use chrono::Offset;
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+pub use self::cases::case_cells;
 use self::xlsx::Xlsx;
+pub use crate::import::exported::CASE_COLUMNS;
+use crate::{case::Time, import::exported::guarded};
 
 /// Without it Excel reads a CSV in the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -41,6 +47,17 @@ impl Format {
 pub enum Cell {
     Text(String),
     Number(u32),
+}
+
+impl Cell {
+    /// In `zone`, unless its offset then had seconds, which RFC 3339 cannot write.
+    pub fn time(time: Option<Time>, zone: Tz) -> Self {
+        let written = time.map(|time| match time.with_timezone(&zone) {
+            local if local.offset().fix().local_minus_utc() % 60 == 0 => local.to_rfc3339(),
+            _ => time.to_rfc3339(),
+        });
+        Self::Text(written.unwrap_or_default())
+    }
 }
 
 /// A column's heading, and its width in characters.
@@ -108,15 +125,9 @@ impl Writer {
     }
 }
 
-/// A CSV cannot say that a field is text, so one that a spreadsheet would run is marked as people do.
 fn csv_field(cell: Cell) -> String {
     match cell {
-        Cell::Text(text)
-            if text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) =>
-        {
-            format!("'{text}")
-        }
-        Cell::Text(text) => text,
+        Cell::Text(text) => guarded(text),
         Cell::Number(number) => number.to_string(),
     }
 }

@@ -5,6 +5,7 @@ use std::{fs::File, io};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, XlsxError};
 
 use super::{Cell, Column, Error};
+use crate::import::exported::CUT_NOTE;
 
 pub(super) const MAX_ROWS: u32 = 1_048_576;
 /// In UTF-16 units, as Excel counts.
@@ -78,8 +79,6 @@ fn cut_to_fit(text: &mut String) -> bool {
         units > MAX_CELL - NOTE
     });
     let missing = text.split_off(end.unwrap_or(text.len())).chars().count();
-    *text = format!(
-        "{text}… [{missing} more characters do not fit in Excel; the ndjson export has them]"
-    );
+    *text = format!("{text}… [{missing} {CUT_NOTE}");
     true
 }

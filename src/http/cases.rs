@@ -1,4 +1,4 @@
-//! Reading and deleting cases.
+//! Reading, deleting and restoring cases.
 
 use axum::{Json, extract::State, http::StatusCode};
 use serde::{Deserialize, Serialize};
@@ -6,7 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
-    extract::{NoOptions, Path, Query},
+    extract::{NoBody, NoOptions, Path, Query},
     page::{Cursor, Limit, List},
     projects::{Paging, ProjectPath},
 };
@@ -86,7 +86,7 @@ pub(super) async fn get(
 
 /// Delete a case
 ///
-/// Its history stays, and posting it again brings it back.
+/// Its history stays, and restoring it or posting it again brings it back.
 #[utoipa::path(delete, path = "/v1/projects/{project}/cases/{case}", operation_id = "delete_case", tag = "cases",
     params(CasePath), responses((status = NO_CONTENT, description = "Deleted")))]
 pub(super) async fn delete(
@@ -96,6 +96,18 @@ pub(super) async fn delete(
 ) -> Result<StatusCode, Problem> {
     app.projects.delete_case(&path.project, path.case).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// Bring a deleted case back as it last was
+#[utoipa::path(post, path = "/v1/projects/{project}/cases/{case}/restore", operation_id = "restore_case", tag = "cases",
+    params(CasePath), responses((status = OK, description = "The case", body = CaseView)))]
+pub(super) async fn restore(
+    State(app): State<App>,
+    Path(path): Path<CasePath>,
+    _: NoOptions,
+    _: NoBody,
+) -> Result<Json<CaseView>, Problem> {
+    Ok(Json(app.projects.restore(&path.project, &path.case).await?.into()))
 }
 
 /// List a case's versions, newest first

@@ -10,6 +10,7 @@ mod experiments;
 mod exports;
 mod extract;
 mod guard;
+mod imports;
 mod jobs;
 mod linger;
 mod matches;
@@ -62,6 +63,8 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(projects::summary))
         .routes(routes!(uploads::post, cases::list))
         .routes(routes!(cases::get, cases::delete))
+        .routes(routes!(cases::restore))
+        .routes(routes!(imports::post))
         .routes(routes!(cases::history))
         .routes(routes!(cases::why))
         .routes(routes!(matches::compare))

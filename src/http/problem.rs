@@ -126,13 +126,14 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster,
+            Conflict, Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster,
             NoSuchDecision, NoSuchProject, Panicked, Settings, Store,
         };
         match &error {
             NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) | NoSuchDecision(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
+            Conflict(_) => Self::new(StatusCode::CONFLICT, error.code(), error),
             Settings(_) | Decision(_) | Draft(_) => Self::invalid(error.code(), error),
             Export(cause) if matches!(**cause, export::Error::TooManyRows) => {
                 Self::invalid(error.code(), error)
@@ -160,12 +161,20 @@ impl From<store::Error> for Problem {
 
 impl From<&import::Error> for Problem {
     fn from(error: &import::Error) -> Self {
-        match error {
-            import::Error::TooManyCases => {
-                Self::new(StatusCode::PAYLOAD_TOO_LARGE, error.code(), error)
+        use import::Error::{
+            Ambiguous, Empty, Encoding, Encrypted, Hint, InMember, Json, NoCases, TooLarge,
+            TooManyCases, Undecodable, UnknownFormat, Unreadable,
+        };
+        let status = match error {
+            InMember(_, cause) => return Self { detail: error.to_string(), ..(&**cause).into() },
+            TooManyCases | TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
+            UnknownFormat(_) => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            Encrypted | NoCases(_) | Ambiguous(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Empty | Encoding(_) | Json(_) | Undecodable { .. } | Unreadable { .. } | Hint(_) => {
+                StatusCode::BAD_REQUEST
             }
-            _ => Self::malformed(error.code(), error),
-        }
+        };
+        Self::new(status, error.code(), error)
     }
 }
 

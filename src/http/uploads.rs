@@ -46,7 +46,7 @@ pub(super) async fn post(
     Ok(Json(Problem::unless_all_rejected(report)?).into_response())
 }
 
-fn prefers_async(headers: &HeaderMap) -> bool {
+pub(super) fn prefers_async(headers: &HeaderMap) -> bool {
     let values = headers.get_all("prefer").iter().filter_map(|value| value.to_str().ok());
     values
         .flat_map(|value| value.split([',', ';']))

@@ -9,7 +9,7 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use super::{Content, Error, Input, MAX_UPLOAD_CASES, Place, decode, json_case, settle_ids};
+use super::{Content, Error, Input, MAX_UPLOAD_CASES, Place, decode, ids, json_case, lines::Lines};
 
 /// Fewer inputs than this are read faster than another thread wakes up.
 const INPUTS_PER_TASK: usize = 256;
@@ -17,29 +17,11 @@ const INPUTS_PER_TASK: usize = 256;
 /// Reads an upload. `source` is put before each id.
 pub fn read_json(body: &[u8], source: Option<&str>) -> Result<Vec<Input>, Error> {
     let text = decode(body)?;
-    let values = match values(&text) {
-        Ok(values) => values,
-        Err(_) if is_one_case_a_line(&text) => lines(&text),
-        Err(error) => return Err(error.into()),
-    };
-    if text.trim().is_empty() {
-        return Err(Error::Empty);
-    }
-    read_values(&text, &values, source)
-}
-
-/// Reads `values`, which are slices of `text` in order.
-fn read_values(text: &str, values: &[&str], source: Option<&str>) -> Result<Vec<Input>, Error> {
-    if values.len() > MAX_UPLOAD_CASES {
-        return Err(Error::TooManyCases);
-    }
-    let (mut line, mut counted) = (1, 0);
-    let places = values.iter().zip(1..).map(|(value, position)| {
-        let offset = value.as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..offset].matches('\n').count();
-        counted = offset;
-        (Place { position, line }, *value)
-    });
+    let mut lines = Lines::new(&text);
+    let places = split(&text)?
+        .into_iter()
+        .zip(1..)
+        .map(|(value, position)| (Place { position, line: lines.of(value), part: None }, value));
     let places: Vec<_> = places.collect();
     let read = |(place, value)| {
         let (id, submission) = json_case::read(value);
@@ -48,8 +30,23 @@ fn read_values(text: &str, values: &[&str], source: Option<&str>) -> Result<Vec<
     };
     let mut inputs: Vec<_> =
         places.into_par_iter().with_min_len(INPUTS_PER_TASK).map(read).collect();
-    settle_ids(&mut inputs, source);
+    ids::settle(&mut inputs, source);
     Ok(inputs)
+}
+
+/// The inputs of `text`, as slices of it in order.
+pub(super) fn split(text: &str) -> Result<Vec<&str>, Error> {
+    let values = match values(text) {
+        Ok(values) => values,
+        Err(_) if is_one_case_a_line(text) => lines(text),
+        Err(error) => return Err(error.into()),
+    };
+    if text.trim().is_empty() {
+        return Err(Error::Empty);
+    } else if values.len() > MAX_UPLOAD_CASES {
+        return Err(Error::TooManyCases);
+    }
+    Ok(values)
 }
 
 /// The elements of an array, or else each value of a stream. It stops keeping them past the limit.
@@ -116,7 +113,7 @@ mod tests {
         let describe = |input: Input| match input.content {
             Content::Rejected(error) => format!("{}: {error}", input.place),
             Content::Repeat(first) => format!("repeats {first}"),
-            Content::Case(_) => input.id.unwrap(),
+            Content::Case(_) | Content::Deletion(_) => input.id.unwrap(),
         };
         inputs.map(describe).collect()
     }

@@ -1,54 +1,52 @@
 //! Reads one case from its JSON text. `null` counts as absent, since many systems send it for a
 //! field that they did not load.
 
-use std::{borrow::Cow, collections::BTreeMap};
-
-use serde::Deserialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::json_object::{Object, cause, text};
 use crate::case::{Error, MAX_CASE_BYTES, Moment, Submission};
 
 /// What our own answers add to a case. They are dropped when such an answer is sent back.
 const READ_ONLY: [&str; 4] = ["cluster", "score", "revision", "uploaded_at"];
 
 /// Escaping can make JSON six times as long as the text in it.
-const MAX_JSON_BYTES: usize = 6 * MAX_CASE_BYTES;
-
-#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
-
-type Object<'a> = BTreeMap<Name<'a>, &'a RawValue>;
+pub(super) const MAX_JSON_BYTES: usize = 6 * MAX_CASE_BYTES;
 
 /// The case's id, if it has a readable one, and the rest of it.
 pub(super) fn read(json: &str) -> (Option<String>, Result<Submission, Error>) {
-    let identified = object(json).and_then(|mut fields| {
-        let id = fields.remove(&Name("id".into())).map(|id| text("id", id));
-        Ok((id.transpose()?.flatten(), fields))
-    });
-    match identified {
-        Ok((id, fields)) => (id.filter(|id| !id.trim().is_empty()), submission(&fields)),
+    object(json).map_or_else(|error| (None, Err(error)), read_object)
+}
+
+pub(super) fn read_object(mut fields: Object) -> (Option<String>, Result<Submission, Error>) {
+    match take_id(&mut fields, &["id"]) {
+        Ok(id) => (id, submission(&fields)),
         Err(error) => (None, Err(error)),
     }
 }
 
-fn object(json: &str) -> Result<Object<'_>, Error> {
+/// The first of these fields that is not blank.
+pub(super) fn take_id(fields: &mut Object, names: &[&str]) -> Result<Option<String>, Error> {
+    for name in names {
+        if let Some(id) = fields.take_text(name)?.filter(|id| !id.trim().is_empty()) {
+            return Ok(Some(id));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn object(json: &str) -> Result<Object<'_>, Error> {
     if json.len() > MAX_JSON_BYTES {
         return Err(Error::TooLarge(json.len()));
     }
-    if !json.starts_with('{') {
-        return Err(Error::Malformed(r#"a case is an object, like {"title": "…"}"#.into()));
-    }
-    serde_json::from_str(json).map_err(|error| {
-        Error::Malformed(format!("not JSON: {} at column {}", cause(&error), error.column()))
-    })
+    Object::parse(json)
 }
 
-fn submission(fields: &Object) -> Result<Submission, Error> {
-    let is_our_answer = ["extra", "revision"].map(|name| fields.contains_key(&Name(name.into())));
+pub(super) fn submission(fields: &Object) -> Result<Submission, Error> {
+    let is_our_answer = fields.has_all(&["extra", "revision"]);
     let mut case = Submission::default();
     let mut overall_expected = None;
-    for (Name(name), value) in fields {
-        match name.as_ref() {
+    for (name, value) in fields.iter() {
+        match name {
             "title" => case.title = text(name, value)?,
             "precondition" => case.precondition = text(name, value)?,
             "module" => case.module = text(name, value)?,
@@ -57,11 +55,11 @@ fn submission(fields: &Object) -> Result<Submission, Error> {
             "created_at" => case.created_at = moment(name, value)?,
             "updated_at" => case.updated_at = moment(name, value)?,
             "extra" if value.get().starts_with('{') => {
-                for (Name(name), value) in object(value.get())? {
-                    keep(&mut case, &name, value)?;
+                for (name, value) in object(value.get())?.iter() {
+                    keep(&mut case, name, value)?;
                 }
             }
-            _ if is_our_answer == [true; 2] && READ_ONLY.contains(&name.as_ref()) => {}
+            _ if is_our_answer && READ_ONLY.contains(&name) => {}
             _ => keep(&mut case, name, value)?,
         }
     }
@@ -94,23 +92,26 @@ fn steps(value: &RawValue, case: &mut Submission) -> Result<(), Error> {
         let mut parts = if step.get().starts_with('{') {
             object(step.get())?
         } else {
-            Object::from([(Name("action".into()), step)])
+            Object::of("action", step)
         };
-        let mut take =
-            |name: &'static str| parts.remove(&Name(name.into())).map(|part| text(&field, part));
+        let mut take = |name| parts.take(name).map(|part| text(&field, part));
         let (action, expected) = (take("action").transpose()?, take("expected").transpose()?);
         if action.is_none() && expected.is_none() {
             return Err(Error::field(&field, "needs an `action` or an `expected`"));
         }
         actions.push(action.flatten().unwrap_or_default());
         results.push(expected.flatten());
-        others
-            .push(parts.into_iter().map(|(name, part)| (name.0, part)).collect::<BTreeMap<_, _>>());
+        others.push(parts);
     }
     case.steps = Some(actions);
     if results.iter().any(Option::is_some) {
         case.expected = Some(results.into_iter().map(Option::unwrap_or_default).collect());
     }
+    keep_step_fields(case, &others)
+}
+
+/// Keeps what each step has beside its action and its result.
+pub(super) fn keep_step_fields(case: &mut Submission, others: &[Object]) -> Result<(), Error> {
     if others.iter().any(|fields| !fields.is_empty()) {
         let others = to_raw_value(&others).map_err(|error| Error::field("steps", cause(&error)))?;
         keep(case, "step_fields", &others)?;
@@ -135,23 +136,7 @@ fn texts(field: &str, value: &RawValue) -> Result<Option<Vec<String>>, Error> {
     items.collect::<Result<_, _>>().map(Some)
 }
 
-/// A string, or a number as it was written.
-fn text(field: &str, value: &RawValue) -> Result<Option<String>, Error> {
-    let json = value.get();
-    let text: String = match json.as_bytes().first() {
-        Some(b'n') => return Ok(None),
-        Some(b'-' | b'0'..=b'9') => json.to_owned(),
-        Some(b'"') => serde_json::from_str(json)
-            .map_err(|error| Error::field(field, format!("is not text: {}", cause(&error))))?,
-        _ => return Err(Error::field(field, "must be a text or a number")),
-    };
-    if text.contains('\0') {
-        return Err(Error::field(field, "holds a NUL character: remove it"));
-    }
-    Ok(Some(text))
-}
-
-fn moment(field: &str, value: &RawValue) -> Result<Option<Moment>, Error> {
+pub(super) fn moment(field: &str, value: &RawValue) -> Result<Option<Moment>, Error> {
     // MySQL's zero date is how several systems write "never".
     let written = text(field, value)?
         .filter(|time| !time.trim().is_empty() && !time.starts_with("0000-00-00"));
@@ -160,12 +145,6 @@ fn moment(field: &str, value: &RawValue) -> Result<Option<Moment>, Error> {
         moment.map_err(|error| Error::field(field, format!("({time:.40}) {error}")))
     };
     written.map(parse).transpose()
-}
-
-/// The error without its line and column, which count from the fragment and not from the upload.
-fn cause(error: &serde_json::Error) -> String {
-    let message = error.to_string();
-    message.split(" at line ").next().unwrap_or_default().to_owned()
 }
 
 #[cfg(test)]

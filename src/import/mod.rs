@@ -3,29 +3,49 @@
 //! Every input gets one entry, in order: a submission, or the reason why it is rejected. Only a
 //! body that cannot be split into inputs at all is an error.
 
+mod archive;
+mod file;
+mod harvest;
+mod hints;
+mod ids;
 mod json;
 mod json_case;
+mod json_object;
+mod lines;
+mod steps;
+mod systems;
+mod table;
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
-use foldhash::HashMap;
+pub use file::read_file;
+pub use harvest::{Column, Format, Harvest, Part, Skip};
+pub use hints::{DateOrder, Field, Hints};
 pub use json::read_json;
+pub use table::exported;
 
-use crate::case::{self, MAX_ID_BYTES, Submission};
+use crate::case::{self, Moment, Submission};
 
 pub const MAX_UPLOAD_BYTES: usize = 300_000_000;
 pub const MAX_UPLOAD_CASES: usize = 250_000;
 
-/// Where an input stands in its upload. Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Where an input stands in its upload. Numbers count from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub position: usize,
+    /// In a table it is the row, and in a mind map the topic.
     pub line: usize,
+    /// The sheet or the member of a ZIP.
+    pub part: Option<Arc<str>>,
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "input {} (line {})", self.position, self.line)
+        let Self { position, line, part } = self;
+        match part {
+            Some(part) => write!(formatter, "input {position} (line {line} of `{part}`)"),
+            None => write!(formatter, "input {position} (line {line})"),
+        }
     }
 }
 
@@ -42,7 +62,18 @@ pub enum Content {
     Case(Submission),
     /// The same id and content as the input at this index.
     Repeat(usize),
+    /// An event that says that the case was deleted, and when.
+    Deletion(Option<Moment>),
     Rejected(case::Error),
+}
+
+impl Content {
+    pub fn case(&self) -> Option<&Submission> {
+        match self {
+            Self::Case(submission) => Some(submission),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +86,28 @@ pub enum Error {
     Json(#[from] serde_json::Error),
     #[error("the upload has more than {MAX_UPLOAD_CASES} cases: send it in parts")]
     TooManyCases,
+    #[error("the file is not {encoding} text at line {line}: name its encoding with `encoding=`")]
+    Undecodable { encoding: &'static str, line: usize },
+    #[error(
+        "the file is {0}: send xlsx, xls, ods, CSV, Markdown, JSON, TestLink XML, XMind or Gherkin, or a ZIP of them"
+    )]
+    UnknownFormat(&'static str),
+    #[error("the file cannot be read as {format}: {cause}")]
+    Unreadable { format: &'static str, cause: String },
+    #[error("the file is protected by a password: save a copy without one")]
+    Encrypted,
+    #[error("the file has {0}: send it in parts")]
+    TooLarge(String),
+    #[error("no case was found: {0}")]
+    NoCases(String),
+    /// The file has two readings, and the text names the option that chooses.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// An option does not fit the file.
+    #[error("{0}")]
+    Hint(String),
+    #[error("in `{0}`, {1}")]
+    InMember(String, Box<Self>),
 }
 
 impl Error {
@@ -63,7 +116,20 @@ impl Error {
             Self::Empty | Self::Json(_) => "malformed_json",
             Self::Encoding(_) => "not_utf8",
             Self::TooManyCases => "too_many_cases",
+            Self::Undecodable { .. } => "wrong_encoding",
+            Self::UnknownFormat(_) => "unknown_format",
+            Self::Unreadable { .. } => "unreadable_file",
+            Self::Encrypted => "encrypted_file",
+            Self::TooLarge(_) => "file_too_large",
+            Self::NoCases(_) => "no_cases",
+            Self::Ambiguous(_) => "ambiguous_file",
+            Self::Hint(_) => "invalid_option",
+            Self::InMember(_, error) => error.code(),
         }
+    }
+
+    fn unreadable(format: &'static str, cause: impl fmt::Display) -> Self {
+        Self::Unreadable { format, cause: cause.to_string() }
     }
 }
 
@@ -71,49 +137,20 @@ impl Error {
 pub fn decode(body: &[u8]) -> Result<std::borrow::Cow<'_, str>, Error> {
     match encoding_rs::UTF_8.decode(body) {
         (text, _, false) => Ok(text),
-        (text, _, true) => {
-            let readable = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            Err(Error::Encoding(readable.matches('\n').count() + 1))
-        }
+        (text, _, true) => Err(Error::Encoding(first_bad_line(&text))),
     }
 }
 
-/// Gives every readable input its final id, and finds the ids that occur twice.
-fn settle_ids(inputs: &mut [Input], source: Option<&str>) {
-    let mut copies: HashMap<String, usize> = HashMap::default();
-    for input in inputs.iter_mut() {
-        if let (None, Content::Case(submission)) = (&input.id, &input.content) {
-            // Identical rows of one upload are separate cases, told apart by their order.
-            let id = submission.derived_id();
-            input.id = Some(match copies.entry(id.clone()).and_modify(|n| *n += 1).or_insert(1) {
-                1 => id,
-                copy => format!("{id}-{copy}"),
-            });
-        }
-        if let (Some(source), Some(id)) = (source, &mut input.id) {
-            *id = format!("{source}:{id}");
-        }
-        if let Some(id) = input.id.take_if(|id| id.len() > MAX_ID_BYTES) {
-            input.content = Content::Rejected(case::Error::IdTooLong(id.len()));
-        }
-    }
+/// The line of the first character that could not be decoded.
+fn first_bad_line(text: &str) -> usize {
+    text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().matches('\n').count() + 1
+}
 
-    let mut first_with_id = HashMap::default();
-    first_with_id.reserve(inputs.len());
-    let mut repeats = Vec::new();
-    for (index, input) in inputs.iter().enumerate() {
-        let Content::Case(submission) = &input.content else {
-            continue;
-        };
-        let (first, earlier) = *first_with_id.entry(&input.id).or_insert((index, submission));
-        if first != index && earlier == submission {
-            repeats.push((index, Content::Repeat(first)));
-        } else if first != index {
-            let error = case::Error::RepeatedId(inputs[first].place.to_string());
-            repeats.push((index, Content::Rejected(error)));
-        }
-    }
-    for (index, content) in repeats {
-        inputs[index].content = content;
-    }
+/// Without the slashes around it, and the `(#12)` that some systems put after it.
+fn module_name(text: &str) -> &str {
+    let before_number = text.strip_suffix([')', '）']).and_then(|rest| {
+        let rest = rest.trim_end_matches(|character: char| character.is_ascii_digit());
+        rest.strip_suffix('#')?.strip_suffix(['(', '（'])
+    });
+    before_number.unwrap_or(text).trim().trim_matches('/')
 }

@@ -8,7 +8,7 @@ use super::{Failure, runner::Progress};
 use crate::{
     cluster,
     experiment::{self, LabelledCase, Plan},
-    projects::{self, Name, Projects, UploadOptions},
+    projects::{self, ImportOptions, Name, Projects, UploadOptions},
 };
 
 /// A job's description as it is stored. Its body, if it has one, is stored beside it.
@@ -18,6 +18,10 @@ pub enum Task {
     Upload {
         project: Name,
         options: UploadOptions,
+    },
+    Import {
+        project: Name,
+        options: ImportOptions,
     },
     Regroup {
         project: Name,
@@ -68,7 +72,9 @@ impl Task {
     /// A project's writes keep their order. Experiments take turns, so that uploads have a runner.
     pub(super) fn lane(&self) -> String {
         match self {
-            Self::Upload { project, .. } | Self::Regroup { project, .. } => {
+            Self::Upload { project, .. }
+            | Self::Import { project, .. }
+            | Self::Regroup { project, .. } => {
                 format!("project/{project}")
             }
             Self::Experiment { .. } => "experiment".into(),
@@ -85,6 +91,9 @@ impl Task {
         match self {
             Self::Upload { project, options } => {
                 Ok(serde_json::to_string(&projects.upload(&project, body, &options).await?)?)
+            }
+            Self::Import { project, options } => {
+                Ok(serde_json::to_string(&projects.import(&project, body, options).await?)?)
             }
             Self::Regroup { project, dry_run } => {
                 let report =

@@ -171,9 +171,11 @@ impl Library {
         moves
     }
 
-    pub fn delete(&mut self, number: CaseNumber) {
-        self.note_departure(number);
-        self.take_out(number);
+    pub fn delete(&mut self, numbers: &[CaseNumber]) {
+        for &number in numbers {
+            self.note_departure(number);
+            self.take_out(number);
+        }
     }
 
     /// What to write for all that is uncommitted. More may be applied before it is confirmed.

@@ -8,6 +8,7 @@ mod cache;
 mod curate;
 mod decisions;
 mod export;
+mod imports;
 mod library;
 mod matches;
 mod modules;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 pub use decisions::Choice;
 pub use export::Content as ExportContent;
+pub use imports::ImportOptions;
 pub use matches::{Finding, Match};
 pub use name::Name;
 pub use regroup::{Advice, Regrouping};
@@ -40,7 +42,7 @@ pub use upload::UploadOptions;
 pub use variants::Family;
 pub use view::CaseView;
 
-use self::{cache::Cache, curate::InvalidDecision, session::Session};
+use self::{cache::Cache, curate::InvalidDecision, imports::Conflict, session::Session};
 use crate::{
     case,
     cluster::{ClusterId, Placement, SharedWord},
@@ -63,6 +65,8 @@ pub enum Error {
     Settings(#[from] InvalidSettings),
     #[error(transparent)]
     Decision(#[from] InvalidDecision),
+    #[error(transparent)]
+    Conflict(#[from] Conflict),
     #[error("the work was stopped, or the project's settings changed meanwhile")]
     Interrupted,
     #[error(transparent)]
@@ -98,6 +102,7 @@ impl Error {
             Self::NoSuchDecision(_) => "no_such_decision",
             Self::Settings(_) => "invalid_settings",
             Self::Decision(_) => "invalid_body",
+            Self::Conflict(conflict) => conflict.code(),
             Self::Draft(error) => error.code(),
             Self::Interrupted => "interrupted",
             Self::Import(error) => error.code(),
@@ -191,9 +196,8 @@ impl Projects {
     pub async fn delete_case(&self, name: &Name, id: String) -> Result<(), Error> {
         self.in_session(name, async move |mut session| {
             let (number, _) = session.library.find(&id).ok_or(Error::NoSuchCase(id))?;
-            store::cases::delete(&mut session.tx, session.library.project, number, case::now())
-                .await?;
-            session.library.delete(number);
+            store::cases::delete(&mut session.tx, session.library.project, &[number]).await?;
+            session.library.delete(&[number]);
             session.commit(Event::Deleted).await
         })
         .await

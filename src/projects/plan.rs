@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Advice, Outcome, Report, Status, library::Library, report::Duplicate};
 use crate::{
-    case::{self, CaseNumber, Submission, Time},
+    case::{self, CaseNumber, Moment, Submission, Time},
     cluster::ClusterId,
     duplicates::Partner,
     import::{Content, Input},
@@ -22,18 +22,21 @@ pub(super) struct Plan {
     pub replaced: Vec<CaseNumber>,
     /// Unchanged cases with a later `updated_at`.
     pub touched: Vec<(CaseNumber, Time)>,
+    pub deleted: Vec<CaseNumber>,
 }
 
 /// A report that does not have its clusters yet.
 #[derive(Debug)]
 pub(super) struct Draft {
-    report: Report,
+    pub report: Report,
     first_new_cluster: ClusterId,
 }
 
 /// The stored cases that `inputs` name.
 pub(super) fn known_cases(library: &Library, inputs: &[Input]) -> Vec<CaseNumber> {
-    let cases = inputs.iter().filter(|input| matches!(input.content, Content::Case(_)));
+    let cases = inputs
+        .iter()
+        .filter(|input| matches!(input.content, Content::Case(_) | Content::Deletion(_)));
     cases.filter_map(|input| library.number_of(input.id.as_ref()?)).collect()
 }
 
@@ -54,14 +57,20 @@ pub(super) fn plan(library: &Library, inputs: Vec<Input>, stored: &[StoredCase])
                 let stored = stored.get(id.as_str()).copied();
                 planner
                     .add(&id, submission, stored)
-                    .unwrap_or_else(|error| Outcome::rejected(Some(id), place, &error))
+                    .unwrap_or_else(|error| Outcome::rejected(Some(id), &place, &error))
             }
             (Content::Repeat(first), id) => match &report.results[first] {
-                Outcome { error: Some(error), .. } => Outcome::rejected(id, place, &error.cause),
+                Outcome { error: Some(error), .. } => Outcome::rejected(id, &place, &error.cause),
                 first => Outcome { stale: first.stale, ..Outcome::new(id, Status::Unchanged) },
             },
-            (Content::Rejected(error), id) => Outcome::rejected(id, place, &error),
-            (Content::Case(_), None) => unreachable!("reading gives every case an id"),
+            (Content::Rejected(error), id) => Outcome::rejected(id, &place, &error),
+            (Content::Deletion(at), Some(id)) => {
+                let stored = stored.get(id.as_str()).copied();
+                planner.delete(id, at, stored)
+            }
+            (Content::Case(_) | Content::Deletion(_), None) => {
+                unreachable!("reading gives every case an id")
+            }
         };
         report.push(outcome);
     }
@@ -113,6 +122,19 @@ impl Planner<'_> {
             case,
         });
         Ok(outcome(if live.is_some() { Status::Updated } else { Status::Created }))
+    }
+
+    fn delete(&mut self, id: String, at: Option<Moment>, stored: Option<&StoredCase>) -> Outcome {
+        let at = at.map(|moment| moment.in_zone(self.library.settings.timezone));
+        let live =
+            stored.filter(|stored| stored.deleted_at.is_none()).map(|stored| &stored.version);
+        match live {
+            Some(live) if at.is_none() || at >= live.case.updated_at => {
+                self.plan.deleted.push(live.number);
+                Outcome::new(Some(id), Status::Deleted)
+            }
+            _ => Outcome { stale: live.is_some(), ..Outcome::new(Some(id), Status::Unchanged) },
+        }
     }
 
     /// Numbers the new cases in order of creation, and of input where that ties.

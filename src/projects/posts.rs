@@ -21,7 +21,7 @@ use super::{
     cache::{Slot, Turn},
     library::Library,
     plan,
-    upload::store_locked,
+    upload::{Rules, store_locked},
 };
 use crate::{
     case::{CaseNumber, Text},
@@ -159,7 +159,7 @@ async fn take_turn(projects: &Projects, mut turn: Turn) {
         return;
     }
     let uploads = posts.iter_mut().map(|(post, _)| mem::take(&mut post.inputs)).collect();
-    answer(posts, store_locked(&projects.db, turn, uploads, 0, false).await);
+    answer(posts, store_locked(&projects.db, turn, uploads, 0, &Rules::default()).await);
 }
 
 /// Commits `batch`, and the posts that follow it. What is left in `batch` was not stored.

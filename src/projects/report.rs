@@ -6,7 +6,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Advice;
-use crate::{case, cluster::ClusterId, duplicates::Caution, import::Place};
+use crate::{
+    case,
+    cluster::ClusterId,
+    duplicates::Caution,
+    import::{Part, Place},
+};
 
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 #[schema(as = UploadReport)]
@@ -15,6 +20,8 @@ pub struct Report {
     pub updated: usize,
     pub unchanged: usize,
     pub rejected: usize,
+    /// By a delete event in an import, or by `prune`.
+    pub deleted: usize,
     /// How many of the unchanged were ignored for being older than what is stored.
     pub stale: usize,
     pub new_clusters: usize,
@@ -26,6 +33,12 @@ pub struct Report {
     pub regroup_advice: Option<Advice>,
     /// Fields that testsift does not know, and keeps under each case's `extra`.
     pub unknown_fields: BTreeSet<String>,
+    /// The ids that `prune` deleted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pruned: Option<Vec<String>>,
+    /// An imported file's sheets and tables, read or skipped.
+    #[serde(skip_serializing_if = "Vec::is_empty", default)]
+    pub parts: Vec<Part>,
     /// One for each input, in order.
     pub results: Vec<Outcome>,
 }
@@ -38,6 +51,7 @@ pub enum Status {
     Updated,
     Unchanged,
     Rejected,
+    Deleted,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -46,7 +60,7 @@ pub struct Outcome {
     #[schema(required)]
     pub id: Option<String>,
     pub status: Status,
-    /// Null for a rejected input, and for a stale one whose case is deleted.
+    /// Null for a rejected input, and for a deleted case.
     #[schema(required)]
     pub cluster: Option<ClusterId>,
     /// How alike the case and its cluster were when it was placed, from 0 to 1.
@@ -82,7 +96,11 @@ pub struct Rejection {
     pub detail: String,
     /// Which input it is, from 1.
     pub position: usize,
+    /// In a table it is the row.
     pub line: usize,
+    /// The sheet or the member of a ZIP.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<Arc<str>>,
     #[serde(skip)]
     pub(super) cause: case::Error,
 }
@@ -102,13 +120,14 @@ impl Outcome {
         }
     }
 
-    pub(super) fn rejected(id: Option<String>, place: Place, error: &case::Error) -> Self {
-        let Place { position, line } = place;
+    pub(super) fn rejected(id: Option<String>, place: &Place, error: &case::Error) -> Self {
+        let Place { position, line, part } = place.clone();
         let rejection = Rejection {
             code: error.code(),
             detail: format!("{place}: {error}"),
             position,
             line,
+            part,
             cause: error.clone(),
         };
         Self { error: Some(Box::new(rejection)), ..Self::new(id, Status::Rejected) }
@@ -122,6 +141,7 @@ impl Report {
             Status::Updated => &mut self.updated,
             Status::Unchanged => &mut self.unchanged,
             Status::Rejected => &mut self.rejected,
+            Status::Deleted => &mut self.deleted,
         } += 1;
         self.stale += usize::from(outcome.stale);
         self.results.push(outcome);

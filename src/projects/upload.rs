@@ -11,8 +11,9 @@ use utoipa::IntoParams;
 use super::{
     Error, Name, Projects, Report,
     cache::Turn,
+    imports::{Conflict, Prune, guard_ids},
     library::Library,
-    plan::{self, Plan},
+    plan::{self, Draft, Plan},
     posts,
     session::Session,
 };
@@ -21,8 +22,13 @@ use crate::{
     cluster::Placement,
     cpu,
     duplicates::Suspects,
-    import::{self, Input},
-    store::{self, Transaction, cases::Version, changes::Event, commit},
+    import::{self, Content, Input, Place},
+    store::{
+        self, Transaction,
+        cases::{StoredCase, Version},
+        changes::Event,
+        commit,
+    },
 };
 
 /// A transaction that may still be busy.
@@ -50,16 +56,77 @@ impl Projects {
         let source = options.source.as_deref().filter(|source| !source.is_empty());
         let inputs = cpu::run(bytes, move || import::read_json(body.as_ref(), source)).await?;
 
-        let slot = self.cache.slot(name);
         if dry_run || !cpu::is_light(bytes) {
-            let db = self.db.clone();
-            let task = async move {
-                store_locked(&db, slot.lock().await, vec![inputs], bytes, dry_run).await
-            };
-            let mut reports = self.writes.spawn(task).await.map_err(|_| Error::Panicked)??;
-            return Ok(reports.remove(0));
+            return self
+                .store_alone(name, inputs, bytes, Rules { dry_run, ..Rules::default() })
+                .await;
         }
-        posts::store(self, slot, inputs).await
+        posts::store(self, self.cache.slot(name), inputs).await
+    }
+
+    /// Brings a deleted case back as it last was. Any other is left as it is.
+    pub async fn restore(&self, name: &Name, id: &str) -> Result<StoredCase, Error> {
+        let project = self.find(name).await?;
+        let StoredCase { version, deleted_at, .. } = self.latest_version(&project, id).await?;
+        if deleted_at.is_some() {
+            let (bytes, content) = (version.case.bytes(), Content::Case(version.case.into()));
+            let input = Input {
+                place: Place { position: 1, line: 1, part: None },
+                id: Some(version.id),
+                content,
+            };
+            self.store_alone(name, vec![input], bytes, Rules::default()).await?;
+        }
+        self.case(&project, id).await
+    }
+
+    /// Stores an upload of about `bytes` in a transaction of its own.
+    pub(super) async fn store_alone(
+        &self,
+        name: &Name,
+        inputs: Vec<Input>,
+        bytes: usize,
+        rules: Rules,
+    ) -> Result<Report, Error> {
+        let (db, slot) = (self.db.clone(), self.cache.slot(name));
+        let task =
+            async move { store_locked(&db, slot.lock().await, vec![inputs], bytes, &rules).await };
+        Ok(self.writes.spawn(task).await.map_err(|_| Error::Panicked)??.remove(0))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Rules {
+    pub dry_run: bool,
+    /// Whether to refuse an upload that seems to reuse stored ids for other cases.
+    pub guards_ids: bool,
+    pub prune: Option<Prune>,
+}
+
+impl Rules {
+    fn plan(
+        &self,
+        library: &Library,
+        inputs: Vec<Input>,
+        stored: &[StoredCase],
+    ) -> Result<(Plan, Draft), Conflict> {
+        let missing = self
+            .prune
+            .as_ref()
+            .map(|prune| prune.missing(library, &inputs, self.dry_run))
+            .transpose()?;
+        let (mut plan, mut draft) = plan::plan(library, inputs, stored);
+        if self.guards_ids {
+            guard_ids(&plan, stored)?;
+        }
+        // An upload whose every input is rejected changes nothing.
+        if let Some(missing) = missing.filter(|_| draft.report.failure().is_none()) {
+            let (numbers, ids): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
+            plan.deleted.extend(numbers);
+            draft.report.deleted += ids.len();
+            draft.report.pruned = Some(ids);
+        }
+        Ok((plan, draft))
     }
 }
 
@@ -69,16 +136,20 @@ pub(super) async fn store_locked(
     turn: Turn,
     uploads: Vec<Vec<Input>>,
     bytes: usize,
-    dry_run: bool,
+    rules: &Rules,
 ) -> Result<Vec<Report>, Error> {
     let Session { mut tx, mut library, mut is_new } = Session::open_or_create(db, turn).await?;
-    let (project, mut reports, mut has_written) = (library.project, Vec::new(), false);
+    let (project, dry_run) = (library.project, rules.dry_run);
+    let (mut reports, mut has_written) = (Vec::new(), false);
     for inputs in uploads {
         let stored =
             store::cases::load(&mut *tx, project, &plan::known_cases(&library, &inputs)).await?;
         let bytes = bytes + stored.iter().map(|stored| stored.version.case.bytes()).sum::<usize>();
-        let (plan, draft) = cpu::run(bytes, || plan::plan(&library, inputs, &{ stored })).await;
-        let is_empty = plan.versions.is_empty() && plan.touched.is_empty();
+        let bytes = if rules.prune.is_some() { cpu::HEAVY } else { bytes };
+        let (plan, draft) = cpu::run(bytes, || rules.plan(&library, inputs, &{ stored })).await?;
+        let is_empty =
+            plan.versions.is_empty() && plan.touched.is_empty() && plan.deleted.is_empty();
+        cpu::run(plan.deleted.len() * cpu::BYTES_PER_MOVE, || library.delete(&plan.deleted)).await;
         let plan = Arc::new(plan);
         let (mut writing, rounds) = if dry_run {
             (ready(Ok(tx)).boxed(), cpu::run(bytes, || library.apply(&plan.versions, |_| ())).await)
@@ -111,6 +182,7 @@ async fn place_and_store(
     let (project, to_store) = (library.project, plan.clone());
     let (placed, placements) = oneshot::channel::<Vec<_>>();
     let storing = tokio::spawn(async move {
+        store::cases::delete(&mut tx, project, &to_store.deleted).await?;
         store::cases::touch(&mut tx, project, &to_store.touched).await?;
         store::cases::retire(&mut tx, project, &to_store.replaced).await?;
         commit::copy_versions(&mut tx, project, &to_store.versions).await?;

@@ -4,7 +4,7 @@ use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow};
 
 use super::{Error, Page, from_json, projects::ProjectId, signed, unsigned};
 use crate::{
-    case::{Case, CaseNumber, Text, Time},
+    case::{self, Case, CaseNumber, Text, Time},
     cluster::{Arrival, ClusterId, Placement},
     duplicates::Entrant,
 };
@@ -298,13 +298,21 @@ pub async fn touch(
 pub async fn delete(
     tx: &mut PgConnection,
     project: ProjectId,
-    number: CaseNumber,
-    at: Time,
+    numbers: &[CaseNumber],
 ) -> Result<(), Error> {
+    if numbers.is_empty() {
+        return Ok(());
+    }
     let query = sqlx::query(
-        "WITH unplaced AS (DELETE FROM placements WHERE project = $1 AND number = $2)
-         UPDATE cases SET deleted_at = $3 WHERE project = $1 AND number = $2",
+        "WITH unplaced AS (DELETE FROM placements WHERE project = $1 AND number = ANY($2))
+         UPDATE cases SET deleted_at = $3 WHERE project = $1 AND number = ANY($2)",
     );
-    query.bind(project).bind(number.0.cast_signed()).bind(at).execute(tx).await?;
+    query
+        .persistent(false)
+        .bind(project)
+        .bind(signed(numbers))
+        .bind(case::now())
+        .execute(tx)
+        .await?;
     Ok(())
 }

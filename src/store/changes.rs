@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    /// Cases were created or updated.
+    /// Cases were created or updated, and by an import maybe deleted.
     Uploaded,
     Deleted,
     SettingsChanged,

@@ -39,6 +39,29 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("the pattern is valid")
 });
 
+/// Editor HTML as plain text: tags go, blocks end their lines, and entities are decoded once.
+///
+/// ```
+/// assert_eq!(testsift::text::plain("<p>a&lt;b</p><p><b>且</b>a<9</p>"), "a<b\n且a<9");
+/// ```
+pub fn plain(html: &str) -> String {
+    let (mut text, mut done) = (String::with_capacity(html.len()), 0);
+    for markup in MARKUP.captures_iter(html) {
+        let whole = markup.get_match();
+        text.push_str(&html[done..whole.start()]);
+        done = whole.end();
+        if markup.name("entity").is_some() {
+            text.push_str(&htmlize::unescape(whole.as_str()).replace('\u{A0}', " "));
+        } else if markup.name("block").is_some() {
+            text.truncate(text.trim_end().len());
+            text.push('\n');
+            done = html.len() - html[done..].trim_start().len();
+        }
+    }
+    text.push_str(&html[done..]);
+    text.trim().to_owned()
+}
+
 /// A text in lower-case, half-width, simplified characters, without markup.
 #[derive(Debug)]
 pub struct Folded {

@@ -6,11 +6,13 @@
 mod bags;
 mod fold;
 mod lexicon;
+mod likeness;
 mod nouns;
 mod tokens;
 
 pub use bags::{Bag, Bags, Feature, Term, TermKey, character_pairs, term_key};
-pub use fold::{Folded, is_han};
+pub use fold::{Folded, is_han, plain};
 pub use lexicon::{entries, warm_up};
+pub use likeness::likeness;
 pub use nouns::{PartOfSpeech, part_of_speech, tag};
 pub use tokens::{Analyzer, Token, TokenKind, unsegmented};

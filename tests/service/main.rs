@@ -9,6 +9,7 @@ mod curation;
 mod docs;
 mod duplicates;
 mod exports;
+mod imports;
 mod jobs;
 mod matches;
 mod private_postgres;

@@ -16,11 +16,10 @@ use utoipa::ToSchema;
 
 use super::{CaseView, Error, Name, Projects};
 use crate::{
-    case::Time,
     cluster::ClusterId,
     cpu,
     export::{
-        self,
+        self, CASE_COLUMNS,
         Cell::{self, Number, Text},
         Column, Format, Writer,
     },
@@ -34,19 +33,6 @@ use crate::{
 
 const ROWS_PER_READ: u32 = 5000;
 
-const CASE_COLUMNS: [Column; 11] = [
-    ("id", 16),
-    ("title", 40),
-    ("precondition", 30),
-    ("steps", 50),
-    ("expected", 50),
-    ("module", 20),
-    ("created_at", 26),
-    ("updated_at", 26),
-    ("cluster", 8),
-    ("cluster_name", 24),
-    ("extra", 30),
-];
 const CLUSTER_COLUMNS: [Column; 8] = [
     ("id", 8),
     ("name", 24),
@@ -171,20 +157,8 @@ fn case_cells(
     zone: Tz,
 ) -> Vec<Cell> {
     let cluster = cluster.unwrap_or(ClusterId(0));
-    let extra = if case.extra.bytes() == 0 { String::new() } else { store::to_json(&case.extra) };
-    vec![
-        Text(id),
-        Text(case.text.title),
-        Text(case.text.precondition),
-        numbered(case.text.steps),
-        numbered(case.text.expected),
-        Text(case.module),
-        time(Some(case.created_at), zone),
-        time(case.updated_at, zone),
-        Number(cluster.0),
-        Text(names.get(&cluster).copied().unwrap_or_default().to_owned()),
-        Text(extra),
-    ]
+    let name = names.get(&cluster).copied().unwrap_or_default();
+    export::case_cells(id, case, (cluster, name), zone)
 }
 
 fn cluster_cells(cluster: Cluster, zone: Tz) -> Vec<Cell> {
@@ -198,23 +172,11 @@ fn cluster_cells(cluster: Cluster, zone: Tz) -> Vec<Cell> {
         Text(cluster.keywords.join(" ")),
         lines(typical),
         lines(modules),
-        time(cluster.first_at, zone),
-        time(cluster.last_at, zone),
+        Cell::time(cluster.first_at, zone),
+        Cell::time(cluster.last_at, zone),
     ]
-}
-
-/// A lone item often has its own numbering, and needs none.
-fn numbered(items: Vec<String>) -> Cell {
-    if items.len() < 2 {
-        return lines(items.into_iter());
-    }
-    lines(items.iter().zip(1..).map(|(item, number)| format!("{number}. {item}")))
 }
 
 fn lines(lines: impl Iterator<Item = String>) -> Cell {
     Text(lines.collect::<Vec<_>>().join("\n"))
-}
-
-fn time(time: Option<Time>, zone: Tz) -> Cell {
-    Text(time.map(|time| time.with_timezone(&zone).to_rfc3339()).unwrap_or_default())
 }
