@@ -148,6 +148,163 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/orders/graph:
+    post:
+      tags:
+      - orders
+      summary: Count the class graph of a jar, a war or a ZIP of class files
+      description: Nothing in it is run. The answer can be scored and solved as it is.
+      operationId: count_graph
+      parameters:
+      - name: packages
+        in: query
+        description: Only the classes in these packages or below them, joined by commas.
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/java-archive:
+            schema:
+              $ref: '#/components/schemas/File'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FileForm'
+        required: true
+      responses:
+        '200':
+          description: The graph
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CountedGraph'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/orders/score:
+    post:
+      tags:
+      - orders
+      summary: Score an integration order, or several
+      operationId: score_order
+      parameters:
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+          - dot
+          - mermaid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OrderRequest'
+        required: true
+      responses:
+        '200':
+          description: The cost and the stubs
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrderScores'
+            text/csv: {}
+            text/vnd.graphviz: {}
+            text/plain: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/orders/solve:
+    post:
+      tags:
+      - orders
+      summary: Find the integration order with the cheapest stubs
+      description: The body is a graph, or a jar, a war or a ZIP of class files.
+      operationId: solve_order
+      parameters:
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - csv
+          - dot
+          - mermaid
+      - name: packages
+        in: query
+        description: Only the classes in these packages or below them, joined by commas.
+        required: false
+        schema:
+          type: string
+      - name: unbreakable
+        in: query
+        description: Kinds joined by commas, or nothing for none.
+        required: false
+        schema:
+          type: string
+      - name: dynamic
+        in: query
+        required: false
+        schema:
+          type: boolean
+      - name: time_limit_ms
+        in: query
+        required: false
+        schema:
+          type: integer
+          format: int32
+          minimum: 0
+      - name: Prefer
+        in: header
+        description: '`respond-async` makes it a job, whose result is JSON'
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/java-archive:
+            schema:
+              $ref: '#/components/schemas/File'
+          application/json:
+            schema:
+              $ref: '#/components/schemas/OrderRequest'
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/FileForm'
+        required: true
+      responses:
+        '200':
+          description: The best order found within the time limit
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OrderPlan'
+            text/csv: {}
+            text/vnd.graphviz: {}
+            text/plain: {}
+        '202':
+          description: A job whose result will be the plan
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects:
     get:
       tags:
@@ -1723,6 +1880,20 @@ components:
           - $ref: '#/components/schemas/ClusterId'
             description: Null if it was deleted.
           - type: 'null'
+    ClassGraph:
+      type: object
+      required:
+      - classes
+      - dependencies
+      properties:
+        classes:
+          type: array
+          items:
+            type: string
+        dependencies:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dependency'
     Cluster:
       type: object
       required:
@@ -1851,6 +2022,32 @@ components:
           type: integer
           description: How many differences there are in all.
           minimum: 0
+    CountedGraph:
+      allOf:
+      - $ref: '#/components/schemas/ClassGraph'
+      - type: object
+        required:
+        - notes
+        properties:
+          notes:
+            type: array
+            items:
+              type: string
+            description: What was left out, and why.
+    CouplingWeights:
+      type: object
+      description: Only their ratio counts.
+      required:
+      - attributes
+      - methods
+      properties:
+        attributes:
+          type: number
+          format: double
+        methods:
+          type: number
+          format: double
+      additionalProperties: false
     Cursor:
       type: string
       description: The `next` of the page before.
@@ -1906,6 +2103,39 @@ components:
       format: int32
       description: Counts from 1 within a project.
       minimum: 0
+    Dependency:
+      type: object
+      description: '`from` depends on `to`.'
+      required:
+      - from
+      - to
+      properties:
+        from:
+          type: string
+        to:
+          type: string
+        kind:
+          $ref: '#/components/schemas/DependencyKind'
+        attributes:
+          type: integer
+          format: int32
+          description: How many of the target's attributes are used.
+          minimum: 0
+        methods:
+          type: integer
+          format: int32
+          description: How many of its methods.
+          minimum: 0
+      additionalProperties: false
+    DependencyKind:
+      type: string
+      description: From the strongest to the weakest.
+      enum:
+      - inheritance
+      - composition
+      - aggregation
+      - association
+      - dependency
     Difference:
       type: object
       description: One place where two cases differ. A side is null if the words are only in the other case.
@@ -2479,6 +2709,69 @@ components:
       - running
       - done
       - failed
+    Learning:
+      type: object
+      description: How the DQN did. The plan's order is the best of any episode.
+      required:
+      - episodes
+      - gap
+      - policy_complexity
+      - curve
+      properties:
+        episodes:
+          type: integer
+          format: int32
+          description: Fewer than were asked for if the time ran out.
+          minimum: 0
+        gap:
+          type: number
+          format: double
+          description: The complexity less the lower bound, which is from the exact solver.
+        policy_complexity:
+          type: number
+          format: double
+          description: Of the order that the trained network picks by itself.
+        curve:
+          type: array
+          items:
+            $ref: '#/components/schemas/LearningPoint'
+          description: Its costs leave out the integrated classes.
+    LearningPoint:
+      type: object
+      description: A point on the learning curve.
+      required:
+      - episode
+      - cost
+      - best
+      - policy
+      - epsilon
+      - loss
+      properties:
+        episode:
+          type: integer
+          format: int32
+          description: How many episodes have been played.
+          minimum: 0
+        cost:
+          type: number
+          format: double
+          description: The mean cost of the episodes since the last point.
+        best:
+          type: number
+          format: double
+          description: The lowest cost so far.
+        policy:
+          type: number
+          format: double
+          description: The cost of the order that the network chooses when it does not explore.
+        epsilon:
+          type: number
+          format: double
+          description: The chance that a class is chosen at random.
+        loss:
+          type: number
+          format: double
+          description: The mean squared error of the network's values since the last point.
     Limit:
       type: integer
       format: int32
@@ -2932,6 +3225,231 @@ components:
           items:
             $ref: '#/components/schemas/NewDecision'
       additionalProperties: false
+    OrderConstraints:
+      type: object
+      description: The rules under which an answer holds.
+      required:
+      - unbreakable
+      - weights
+      - dynamic
+      - integrated
+      properties:
+        unbreakable:
+          type: array
+          items:
+            $ref: '#/components/schemas/DependencyKind'
+        weights:
+          $ref: '#/components/schemas/CouplingWeights'
+        dynamic:
+          type: boolean
+        integrated:
+          type: array
+          items:
+            type: string
+    OrderMethod:
+      type: string
+      enum:
+      - exact
+      - dqn
+    OrderPlan:
+      allOf:
+      - $ref: '#/components/schemas/OrderScore'
+      - type: object
+        required:
+        - optimal
+        - lower_bound
+        - method
+        - constraints
+        properties:
+          optimal:
+            type: boolean
+            description: Whether it is proven that no order is cheaper.
+          lower_bound:
+            type: number
+            format: double
+            description: No order costs less.
+          method:
+            $ref: '#/components/schemas/OrderMethod'
+          constraints:
+            $ref: '#/components/schemas/OrderConstraints'
+          learning:
+            oneOf:
+            - $ref: '#/components/schemas/Learning'
+            - type: 'null'
+    OrderRequest:
+      type: object
+      properties:
+        classes:
+          type: array
+          items:
+            type: string
+          description: With matrices alone they may be left out, and are then `0`, `1` and so on.
+          default: []
+        dependencies:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dependency'
+          default: []
+        attribute_coupling:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+              minimum: 0
+          description: 'Row i, column j: how many attributes of class j class i uses. Its dependencies are added to `dependencies`.'
+          default: null
+        method_coupling:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: integer
+              format: int32
+              minimum: 0
+          description: The same for methods.
+          default: null
+        unbreakable:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/DependencyKind'
+          description: 'The kinds that may not be stubbed: by default inheritance, composition and aggregation.'
+          default: null
+        weights:
+          $ref: '#/components/schemas/CouplingWeights'
+          default:
+            attributes: 0.5
+            methods: 0.5
+        dynamic:
+          type: boolean
+          description: Whether a class that associates with or aggregates another also depends on that one's descendants.
+          default: false
+        order:
+          type:
+          - array
+          - 'null'
+          items:
+            type: string
+          description: To score.
+          default: null
+        orders:
+          type:
+          - array
+          - 'null'
+          items:
+            type: array
+            items:
+              type: string
+          description: To score several at once.
+          default: null
+        integrated:
+          type: array
+          items:
+            type: string
+          description: Classes that are integrated already, in their order. They stay at the front.
+          default: []
+        method:
+          $ref: '#/components/schemas/OrderMethod'
+          default: exact
+        time_limit_ms:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: By default 10,000, and 600,000 for `dqn`.
+          default: null
+          maximum: 3600000
+          minimum: 1
+        seed:
+          type: integer
+          format: int64
+          default: 0
+          minimum: 0
+        episodes:
+          type:
+          - integer
+          - 'null'
+          format: int32
+          description: 'For `dqn`: 3000 by default.'
+          default: null
+          minimum: 0
+      additionalProperties: false
+    OrderScore:
+      type: object
+      required:
+      - complexity
+      - attributes
+      - methods
+      - specific_stubs
+      - generic_stubs
+      - order
+      - stubs
+      - violations
+      properties:
+        complexity:
+          type: number
+          format: double
+          description: The sum of the stubs' costs.
+        attributes:
+          type: integer
+          format: int64
+          description: How many attributes the stubs simulate.
+          minimum: 0
+        methods:
+          type: integer
+          format: int64
+          minimum: 0
+        specific_stubs:
+          type: integer
+          description: The pairs of a class and one that is stubbed for it.
+          minimum: 0
+        generic_stubs:
+          type: integer
+          description: The classes that are stubbed.
+          minimum: 0
+        order:
+          type: array
+          items:
+            type: string
+        stubs:
+          type: array
+          items:
+            $ref: '#/components/schemas/Stub'
+          description: In the order in which they are needed.
+        violations:
+          type: array
+          items:
+            $ref: '#/components/schemas/Stub'
+          description: Those of the stubs that are of an unbreakable kind.
+    OrderScores:
+      oneOf:
+      - allOf:
+        - $ref: '#/components/schemas/OrderScore'
+        - type: object
+          required:
+          - constraints
+          properties:
+            constraints:
+              $ref: '#/components/schemas/OrderConstraints'
+      - type: object
+        description: For `orders`.
+        required:
+        - results
+        - constraints
+        properties:
+          results:
+            type: array
+            items:
+              $ref: '#/components/schemas/OrderScore'
+          constraints:
+            $ref: '#/components/schemas/OrderConstraints'
     PartOfSpeech:
       type: string
       enum:
@@ -3180,6 +3698,48 @@ components:
       - type: array
         items:
           $ref: '#/components/schemas/Step'
+    Stub:
+      type: object
+      description: '`to` is stubbed for `from`.'
+      required:
+      - from
+      - to
+      - kind
+      - attributes
+      - methods
+      - dynamic
+      - cost
+      - needed_at
+      - retired_at
+      properties:
+        from:
+          type: string
+        to:
+          type: string
+        kind:
+          $ref: '#/components/schemas/DependencyKind'
+        attributes:
+          type: integer
+          format: int32
+          minimum: 0
+        methods:
+          type: integer
+          format: int32
+          minimum: 0
+        dynamic:
+          type: boolean
+          description: Whether the dependency was derived.
+        cost:
+          type: number
+          format: double
+        needed_at:
+          type: integer
+          description: The step that integrates `from`, counting from 1.
+          minimum: 0
+        retired_at:
+          type: integer
+          description: The step that integrates `to`.
+          minimum: 0
     Summary:
       type: object
       required:

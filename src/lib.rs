@@ -11,6 +11,7 @@ pub mod evaluation;
 pub mod experiment;
 pub mod export;
 pub mod import;
+pub mod order;
 pub mod text;
 
 // The service around them.

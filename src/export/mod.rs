@@ -80,17 +80,12 @@ enum Output {
 }
 
 impl Writer {
-    pub fn new(format: Format, columns: &[Column], mut file: File) -> Result<Self, Error> {
+    pub fn new(format: Format, columns: &[Column], file: File) -> Result<Self, Error> {
         Ok(Self(match format {
             Format::Xlsx => Output::Xlsx(Box::new(Xlsx::new(columns, file)?)),
             Format::Ndjson => Output::Ndjson(BufWriter::new(file)),
             Format::Csv => {
-                file.write_all(BYTE_ORDER_MARK.as_bytes())?;
-                let mut csv =
-                    csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
-                csv.write_record(columns.iter().map(|(heading, _)| heading))
-                    .map_err(io::Error::from)?;
-                Output::Csv(Box::new(csv))
+                Output::Csv(Box::new(csv_writer(file, columns.iter().map(|column| column.0))?))
             }
         }))
     }
@@ -123,6 +118,29 @@ impl Writer {
         }
         Ok(0)
     }
+}
+
+/// A small table as CSV.
+///
+/// # Panics
+/// If a row has not one cell for each heading.
+pub fn csv(headings: &[&str], mut rows: impl Iterator<Item = Vec<Cell>>) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let written = csv_writer(&mut bytes, headings.iter().copied()).and_then(|mut csv| {
+        Ok(rows.try_for_each(|row| csv.write_record(row.into_iter().map(csv_field)))?)
+    });
+    written.expect("the rows fit the headings");
+    bytes
+}
+
+fn csv_writer<'a, W: Write>(
+    mut output: W,
+    headings: impl Iterator<Item = &'a str>,
+) -> io::Result<csv::Writer<W>> {
+    output.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(output);
+    csv.write_record(headings)?;
+    Ok(csv)
 }
 
 fn csv_field(cell: Cell) -> String {

@@ -77,15 +77,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
         let bytes = read(request, MAX_JSON_BYTES).await?;
-        let text = import::decode(&bytes).map_err(|error| Problem::from(&error))?;
-        axum::Json::from_bytes(text.as_bytes()).map(|json| Self(json.0)).map_err(
-            |error| match error {
-                axum::extract::rejection::JsonRejection::JsonDataError(_) => {
-                    Problem::invalid("invalid_body", error.body_text())
-                }
-                _ => Problem::malformed("malformed_json", error.body_text()),
-            },
-        )
+        import::decode(&bytes)
+            .and_then(|text| import::parse(&text))
+            .map(Self)
+            .map_err(|error| (&error).into())
     }
 }
 

@@ -15,6 +15,7 @@ mod jobs;
 mod linger;
 mod matches;
 mod openapi;
+mod orders;
 mod page;
 mod problem;
 mod projects;
@@ -85,6 +86,9 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(tokens::post))
         .routes(routes!(experiments::on_cases))
         .routes(routes!(experiments::on_project))
+        .routes(routes!(orders::score))
+        .routes(routes!(orders::solve))
+        .routes(routes!(orders::graph))
         .routes(routes!(jobs::get, jobs::cancel))
 }
 

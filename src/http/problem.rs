@@ -11,7 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    experiment, export, import,
+    experiment, export, import, order,
     projects::{self, Report},
     store,
 };
@@ -162,14 +162,14 @@ impl From<store::Error> for Problem {
 impl From<&import::Error> for Problem {
     fn from(error: &import::Error) -> Self {
         use import::Error::{
-            Ambiguous, Empty, Encoding, Encrypted, Hint, InMember, Json, NoCases, TooLarge,
+            Ambiguous, Empty, Encoding, Encrypted, Hint, InMember, Json, NoCases, Shape, TooLarge,
             TooManyCases, Undecodable, UnknownFormat, Unreadable,
         };
         let status = match error {
             InMember(_, cause) => return Self { detail: error.to_string(), ..(&**cause).into() },
             TooManyCases | TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             UnknownFormat(_) => StatusCode::UNSUPPORTED_MEDIA_TYPE,
-            Encrypted | NoCases(_) | Ambiguous(_) => StatusCode::UNPROCESSABLE_ENTITY,
+            Shape(_) | Encrypted | NoCases(_) | Ambiguous(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Empty | Encoding(_) | Json(_) | Undecodable { .. } | Unreadable { .. } | Hint(_) => {
                 StatusCode::BAD_REQUEST
             }
@@ -182,6 +182,21 @@ impl From<experiment::Error> for Problem {
     fn from(error: experiment::Error) -> Self {
         match &error {
             experiment::Error::Import(error) => error.into(),
+            _ => Self::invalid(error.code(), error),
+        }
+    }
+}
+
+impl From<order::Error> for Problem {
+    fn from(error: order::Error) -> Self {
+        match &error {
+            order::Error::Body(error)
+            | order::Error::Bytecode(order::bytecode::Error::Archive(error)) => error.into(),
+            order::Error::TooLarge => Self::new(StatusCode::PAYLOAD_TOO_LARGE, error.code(), error),
+            order::Error::Training(_) => {
+                tracing::error!(%error, "a request failed");
+                Self::internal()
+            }
             _ => Self::invalid(error.code(), error),
         }
     }

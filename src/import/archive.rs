@@ -15,7 +15,7 @@ const FREE_BYTES: usize = 20_000_000;
 
 /// How many more bytes may be unpacked.
 #[derive(Debug)]
-pub(super) struct Budget(usize);
+pub(crate) struct Budget(usize);
 
 impl Budget {
     pub fn for_upload(bytes: usize) -> Self {
@@ -32,7 +32,7 @@ impl Budget {
     }
 }
 
-pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
+pub(crate) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Archive<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self, Error> {

@@ -3,7 +3,7 @@
 //! Every input gets one entry, in order: a submission, or the reason why it is rejected. Only a
 //! body that cannot be split into inputs at all is an error.
 
-mod archive;
+pub(crate) mod archive;
 mod file;
 mod harvest;
 mod hints;
@@ -23,6 +23,8 @@ pub use harvest::{Column, Format, Harvest, Part, Skip};
 pub use hints::{DateOrder, Field, Hints};
 pub use json::read_json;
 pub use table::exported;
+
+use serde::Deserialize;
 
 use crate::case::{self, Moment, Submission};
 
@@ -84,6 +86,8 @@ pub enum Error {
     Encoding(usize),
     #[error("the body is not JSON: {0}")]
     Json(#[from] serde_json::Error),
+    #[error("{0}")]
+    Shape(String),
     #[error("the upload has more than {MAX_UPLOAD_CASES} cases: send it in parts")]
     TooManyCases,
     #[error("the file is not {encoding} text at line {line}: name its encoding with `encoding=`")]
@@ -114,6 +118,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Empty | Self::Json(_) => "malformed_json",
+            Self::Shape(_) => "invalid_body",
             Self::Encoding(_) => "not_utf8",
             Self::TooManyCases => "too_many_cases",
             Self::Undecodable { .. } => "wrong_encoding",
@@ -139,6 +144,27 @@ pub fn decode(body: &[u8]) -> Result<std::borrow::Cow<'_, str>, Error> {
         (text, _, false) => Ok(text),
         (text, _, true) => Err(Error::Encoding(first_bad_line(&text))),
     }
+}
+
+/// A request's JSON, with an error that names the field.
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
+    serde_json::from_str(text).map_err(|error| {
+        // Following the path halves the speed, so it waits until something is wrong.
+        let traced = || {
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
+                .err()
+        };
+        error
+            .is_data()
+            .then(traced)
+            .flatten()
+            .map_or(Error::Json(error), |traced| Error::Shape(traced.to_string()))
+    })
+}
+
+/// The items of an option that joins them by commas.
+pub fn items(list: Option<&str>) -> impl Iterator<Item = &str> {
+    list.unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
 }
 
 /// The line of the first character that could not be decoded.

@@ -1,13 +1,14 @@
 //! The kinds of job, and what each does.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Failure, runner::Progress};
 use crate::{
-    cluster,
+    cluster, cpu,
     experiment::{self, LabelledCase, Plan},
+    order::{self, SolveOptions},
     projects::{self, ImportOptions, Name, Projects, UploadOptions},
 };
 
@@ -32,6 +33,7 @@ pub enum Task {
         project: Option<Name>,
         plan: Plan,
     },
+    Order(SolveOptions),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +42,10 @@ pub(super) enum Error {
     Projects(#[from] projects::Error),
     #[error(transparent)]
     Experiment(#[from] experiment::Error),
+    #[error(transparent)]
+    Order(#[from] order::Error),
+    #[error("the job was stopped")]
+    Stopped,
     #[error("the job cannot be read or its result written: {0}")]
     Json(#[from] serde_json::Error),
     #[error("the job failed unexpectedly")]
@@ -51,7 +57,7 @@ impl Error {
     pub fn is_temporary(&self) -> bool {
         match self {
             Self::Projects(projects::Error::Store(error)) => error.is_temporary(),
-            Self::Projects(projects::Error::Interrupted) => true,
+            Self::Projects(projects::Error::Interrupted) | Self::Stopped => true,
             other => matches!(other, Self::Experiment(experiment::Error::Stopped)),
         }
     }
@@ -62,14 +68,15 @@ impl From<Error> for Failure {
         let code = match &error {
             Error::Projects(error) => error.code(),
             Error::Experiment(error) => error.code(),
-            Error::Json(_) | Error::Panicked(_) => "internal",
+            Error::Order(error) => error.code(),
+            Error::Stopped | Error::Json(_) | Error::Panicked(_) => "internal",
         };
         Self { code, detail: error.to_string() }
     }
 }
 
 impl Task {
-    /// A project's writes keep their order. Experiments take turns, so that uploads have a runner.
+    /// A project's writes keep their order. Long computations take turns, so that uploads have a runner.
     pub(super) fn lane(&self) -> String {
         match self {
             Self::Upload { project, .. }
@@ -77,7 +84,7 @@ impl Task {
             | Self::Regroup { project, .. } => {
                 format!("project/{project}")
             }
-            Self::Experiment { .. } => "experiment".into(),
+            Self::Experiment { .. } | Self::Order(_) => "computing".into(),
         }
     }
 
@@ -100,6 +107,17 @@ impl Task {
                     projects.regroup(&project, dry_run, |done| progress.report(done)).await?;
                 Ok(serde_json::to_string(&report)?)
             }
+            Self::Order(options) => {
+                let solve = move || {
+                    let plan = order::solve(&body, &options, Instant::now(), &|done| {
+                        progress.report(done)
+                    })?;
+                    // A plan that was cut short is not the job's result.
+                    progress.report(1.0).continue_value().ok_or(Error::Stopped)?;
+                    Ok(String::from_utf8_lossy(&plan).into_owned())
+                };
+                cpu::aside(move |_| solve()).await
+            }
             Self::Experiment { project, plan } => {
                 let stored = match project {
                     Some(name) => Some(cases_with_modules(&projects, &name).await?),
@@ -112,7 +130,7 @@ impl Task {
                     };
                     plan.run(cases, &settings, |done| progress.report(done))
                 };
-                Ok(serde_json::to_string(&tokio::task::spawn_blocking(run).await??)?)
+                Ok(serde_json::to_string(&cpu::aside(move |_| run()).await?)?)
             }
         }
     }

@@ -9,7 +9,7 @@ use super::{Error, Name, Projects, Report, library::Library, plan::Plan, upload:
 use crate::{
     case::{CaseNumber, Text},
     cpu,
-    import::{self, DateOrder, Format, Harvest, Hints, Input},
+    import::{self, DateOrder, Format, Harvest, Hints, Input, items},
     store::cases::StoredCase,
     text::likeness,
 };
@@ -47,9 +47,6 @@ pub struct ImportOptions {
 
 impl ImportOptions {
     fn hints(&self) -> Result<Hints, import::Error> {
-        fn items(list: Option<&str>) -> impl Iterator<Item = &str> {
-            list.unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty())
-        }
         Ok(Hints {
             filename: self.filename.clone().unwrap_or_default(),
             encoding: self.encoding.clone(),

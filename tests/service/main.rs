@@ -12,6 +12,7 @@ mod exports;
 mod imports;
 mod jobs;
 mod matches;
+mod orders;
 mod private_postgres;
 mod problems;
 mod process;

@@ -1,0 +1,5 @@
+package shop;
+
+public interface Discount {
+    long apply(long price);
+}

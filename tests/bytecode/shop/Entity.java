@@ -1,0 +1,4 @@
+package shop;
+
+/** Permitting a subclass mentions it. */
+public abstract sealed class Entity permits Customer, Order {}

@@ -1,0 +1,6 @@
+package shop.billing;
+
+enum Tax {
+    STANDARD,
+    EXEMPT
+}
