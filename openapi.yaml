@@ -28,6 +28,142 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - {}
+  /v1/evaluations/classification:
+    post:
+      tags:
+      - evaluations
+      summary: Evaluate one model's predictions
+      operationId: evaluate
+      parameters:
+      - name: threshold
+        in: query
+        required: false
+        schema:
+          type: number
+          format: double
+      - name: zero_division
+        in: query
+        required: false
+        schema:
+          type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ClassificationRequest'
+          text/csv:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: The metrics
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Evaluation'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/comparison:
+    post:
+      tags:
+      - evaluations
+      summary: Rank several models, and test their differences
+      operationId: compare_models
+      parameters:
+      - name: format
+        in: query
+        required: false
+        schema:
+          type: string
+          enum:
+          - json
+          - markdown
+          - csv
+      - name: measure
+        in: query
+        description: For a CSV. It replaces that of a JSON body.
+        required: false
+        schema:
+          $ref: '#/components/schemas/Measure'
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelComparisonRequest'
+          text/csv:
+            schema:
+              type: string
+        required: true
+      responses:
+        '200':
+          description: The standings
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelComparison'
+            text/markdown: {}
+            text/csv: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/splits:
+    post:
+      tags:
+      - evaluations
+      summary: Split samples into folds within each group
+      operationId: split_samples
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SplitRequest'
+        required: true
+      responses:
+        '200':
+          description: The folds
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Folds'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/evaluations/wilcoxon:
+    post:
+      tags:
+      - evaluations
+      summary: Test paired values by Wilcoxon's signed ranks
+      operationId: test_signed_ranks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WilcoxonRequest'
+        required: true
+      responses:
+        '200':
+          description: The test
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SignedRanks'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/experiments:
     post:
       tags:
@@ -1734,6 +1870,12 @@ components:
       - t-single-pass
       - single-pass
       - k-means
+    Alternative:
+      type: string
+      enum:
+      - two-sided
+      - greater
+      - less
     Basis:
       type: string
       description: How a case came to its cluster.
@@ -1744,6 +1886,23 @@ components:
       - twin
       - moved
       - curated
+    Bootstrap:
+      type: object
+      properties:
+        resamples:
+          type: integer
+          default: 1000
+          minimum: 0
+        confidence:
+          type: number
+          format: double
+          default: 0.95
+        seed:
+          type: integer
+          format: int64
+          default: 0
+          minimum: 0
+      additionalProperties: false
     Case:
       allOf:
       - $ref: '#/components/schemas/CaseContent'
@@ -1845,6 +2004,22 @@ components:
       - other_module
       - short_title
       - other_words
+    ChanceAgreement:
+      type: object
+      required:
+      - mcc
+      - kappa
+      properties:
+        mcc:
+          type: number
+          format: double
+          description: Matthews' correlation. It is 0 where the truth or the prediction never varies.
+        kappa:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: Cohen's.
     Change:
       allOf:
       - $ref: '#/components/schemas/Event'
@@ -1880,6 +2055,18 @@ components:
           - $ref: '#/components/schemas/ClusterId'
             description: Null if it was deleted.
           - type: 'null'
+    ChiSquaredTest:
+      type: object
+      required:
+      - statistic
+      - p_value
+      properties:
+        statistic:
+          type: number
+          format: double
+        p_value:
+          type: number
+          format: double
     ClassGraph:
       type: object
       required:
@@ -1894,6 +2081,58 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Dependency'
+    ClassificationKind:
+      type: string
+      enum:
+      - binary
+      - multi_class
+      - multi_label
+    ClassificationRequest:
+      type: object
+      required:
+      - truth
+      properties:
+        truth:
+          type: array
+          items: {}
+          description: For each sample a class, a row of 0 and 1, or a list of label names.
+        predicted:
+          type:
+          - array
+          - 'null'
+          items: {}
+        scores:
+          type:
+          - array
+          - 'null'
+          items: {}
+          description: For each sample a row with a score for each label, or for two classes the second's score.
+        threshold:
+          oneOf:
+          - $ref: '#/components/schemas/Threshold'
+            description: 0.5 by default.
+          - type: 'null'
+        labels:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/LabelName'
+          description: The classes, or the names of the rows' columns.
+        zero_division:
+          $ref: '#/components/schemas/ZeroDivision'
+        groups:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/LabelName'
+          description: For each sample its project, its fold or whatever else to slice by.
+        bootstrap:
+          oneOf:
+          - $ref: '#/components/schemas/Bootstrap'
+          - type: 'null'
+      additionalProperties: false
     Cluster:
       type: object
       required:
@@ -2022,6 +2261,67 @@ components:
           type: integer
           description: How many differences there are in all.
           minimum: 0
+    ConfusionCounts:
+      type: object
+      required:
+      - tp
+      - fp
+      - fn
+      - tn
+      properties:
+        tp:
+          type: integer
+          format: int64
+          minimum: 0
+        fp:
+          type: integer
+          format: int64
+          minimum: 0
+        fn:
+          type: integer
+          format: int64
+          minimum: 0
+        tn:
+          type: integer
+          format: int64
+          minimum: 0
+    Contestant:
+      type: object
+      required:
+      - name
+      properties:
+        name:
+          type: string
+        predicted:
+          type:
+          - array
+          - 'null'
+          items: {}
+        scores:
+          type:
+          - array
+          - 'null'
+          items: {}
+        threshold:
+          oneOf:
+          - $ref: '#/components/schemas/Threshold'
+          - type: 'null'
+        values:
+          type:
+          - array
+          - 'null'
+          items:
+            type: number
+            format: double
+          description: 'In place of predictions: the measure in each group.'
+      additionalProperties: false
+    Correction:
+      type: string
+      description: How p-values are raised for there being several.
+      enum:
+      - holm
+      - bonferroni
+      - fdr_bh
     CountedGraph:
       allOf:
       - $ref: '#/components/schemas/ClassGraph'
@@ -2249,6 +2549,82 @@ components:
           items:
             $ref: '#/components/schemas/GroupMember'
           description: The first 100 of them.
+    Evaluation:
+      allOf:
+      - $ref: '#/components/schemas/Metrics'
+      - type: object
+        required:
+        - kind
+        - notes
+        properties:
+          kind:
+            $ref: '#/components/schemas/ClassificationKind'
+          confusion_matrix:
+            type:
+            - array
+            - 'null'
+            items:
+              type: array
+              items:
+                type: integer
+                format: int64
+                minimum: 0
+            description: 'For up to 200 classes: a row for each true class, and a column for each predicted one.'
+          ranking:
+            oneOf:
+            - $ref: '#/components/schemas/Ranking'
+              description: With `scores`.
+            - type: 'null'
+          intervals:
+            type:
+            - object
+            - 'null'
+            description: 'With `bootstrap`: the ends of each measure''s percentile interval.'
+            additionalProperties:
+              type: array
+              items:
+                type: number
+                format: double
+            propertyNames:
+              type: string
+              description: One figure to compare by.
+              enum:
+              - hamming_loss
+              - zero_one_loss
+              - micro_f1
+              - macro_precision
+              - macro_recall
+              - macro_f1
+              - weighted_f1
+          over_groups:
+            type:
+            - object
+            - 'null'
+            description: With `groups`.
+            additionalProperties:
+              $ref: '#/components/schemas/Spread'
+            propertyNames:
+              type: string
+              description: One figure to compare by.
+              enum:
+              - hamming_loss
+              - zero_one_loss
+              - micro_f1
+              - macro_precision
+              - macro_recall
+              - macro_f1
+              - weighted_f1
+          groups:
+            type:
+            - array
+            - 'null'
+            items:
+              $ref: '#/components/schemas/Slice'
+          notes:
+            type: array
+            items:
+              type: string
+            description: Which figures are undefined.
     Event:
       oneOf:
       - type: object
@@ -2502,6 +2878,17 @@ components:
           - string
           - 'null'
           description: The name of `to`, if it is a new cluster.
+    Folds:
+      type: object
+      required:
+      - folds
+      properties:
+        folds:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+          description: Each sample's fold, from 0.
     GroupMember:
       type: object
       description: A duplicate of its group's keeper.
@@ -2709,6 +3096,60 @@ components:
       - running
       - done
       - failed
+    LabelMetrics:
+      allOf:
+      - $ref: '#/components/schemas/Rates'
+      - $ref: '#/components/schemas/ConfusionCounts'
+      - $ref: '#/components/schemas/ChanceAgreement'
+      - $ref: '#/components/schemas/LabelRanking'
+      - type: object
+        required:
+        - label
+        - support
+        properties:
+          label:
+            $ref: '#/components/schemas/LabelName'
+          support:
+            type: integer
+            format: int64
+            description: How many samples truly have it.
+            minimum: 0
+    LabelName:
+      oneOf:
+      - type: integer
+        format: int64
+      - type: string
+      description: The name of a class, a label or a group. `1` and `"1"` are the same.
+    LabelRanking:
+      type: object
+      description: Each is null without scores, or where the truth never varies.
+      required:
+      - roc_auc
+      - average_precision
+      - best_threshold
+      - best_f1
+      properties:
+        roc_auc:
+          type:
+          - number
+          - 'null'
+          format: double
+        average_precision:
+          type:
+          - number
+          - 'null'
+          format: double
+        best_threshold:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The threshold with the highest F1 on these samples, which flatters it.
+        best_f1:
+          type:
+          - number
+          - 'null'
+          format: double
     Learning:
       type: object
       description: How the DQN did. The plan's order is the best of any episode.
@@ -3132,6 +3573,200 @@ components:
           items:
             $ref: '#/components/schemas/Match'
           description: 'At most ten: duplicates first, surest first, and then the nearest others.'
+    McNemar:
+      type: object
+      description: On the samples that just one of two models gets wholly right.
+      required:
+      - only_a
+      - only_b
+      - p_value
+      - chi_squared
+      - corrected
+      properties:
+        only_a:
+          type: integer
+          format: int64
+          minimum: 0
+        only_b:
+          type: integer
+          format: int64
+          minimum: 0
+        p_value:
+          type: number
+          format: double
+          description: Exact and two-sided.
+        chi_squared:
+          oneOf:
+          - $ref: '#/components/schemas/ChiSquaredTest'
+            description: The approximation, which needs a disagreement.
+          - type: 'null'
+        corrected:
+          oneOf:
+          - $ref: '#/components/schemas/ChiSquaredTest'
+            description: With the continuity correction.
+          - type: 'null'
+    Measure:
+      type: string
+      description: One figure to compare by.
+      enum:
+      - hamming_loss
+      - zero_one_loss
+      - micro_f1
+      - macro_precision
+      - macro_recall
+      - macro_f1
+      - weighted_f1
+    Metrics:
+      allOf:
+      - oneOf:
+        - $ref: '#/components/schemas/ChanceAgreement'
+          description: For classes.
+        - type: 'null'
+      - type: object
+        required:
+        - samples
+        - hamming_loss
+        - zero_one_loss
+        - accuracy
+        - micro
+        - macro
+        - weighted
+        - labels
+        properties:
+          samples:
+            type: integer
+            minimum: 0
+          hamming_loss:
+            type: number
+            format: double
+          zero_one_loss:
+            type: number
+            format: double
+            description: The share of samples with any label wrong.
+          accuracy:
+            type: number
+            format: double
+          micro:
+            $ref: '#/components/schemas/Rates'
+          macro:
+            $ref: '#/components/schemas/Rates'
+          weighted:
+            $ref: '#/components/schemas/Rates'
+          sample_mean:
+            oneOf:
+            - $ref: '#/components/schemas/Rates'
+              description: 'For multi-label: the mean over samples.'
+            - type: 'null'
+          balanced_accuracy:
+            type:
+            - number
+            - 'null'
+            format: double
+            description: 'For classes: the mean recall of those that occur.'
+          labels:
+            type: array
+            items:
+              $ref: '#/components/schemas/LabelMetrics'
+    ModelComparison:
+      type: object
+      required:
+      - measure
+      - models
+      - pairs
+      - friedman
+      - notes
+      properties:
+        measure:
+          $ref: '#/components/schemas/Measure'
+        models:
+          type: array
+          items:
+            $ref: '#/components/schemas/Standing'
+          description: Best first.
+        pairs:
+          type: array
+          items:
+            $ref: '#/components/schemas/ModelPair'
+        friedman:
+          oneOf:
+          - $ref: '#/components/schemas/ChiSquaredTest'
+            description: Over the groups, for three models or more.
+          - type: 'null'
+        notes:
+          type: array
+          items:
+            type: string
+          uniqueItems: true
+    ModelComparisonRequest:
+      type: object
+      required:
+      - models
+      properties:
+        models:
+          type: array
+          items:
+            $ref: '#/components/schemas/Contestant'
+        truth:
+          type:
+          - array
+          - 'null'
+          items: {}
+          description: As for one model. It is left out if the models have `values`.
+        labels:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/LabelName'
+        groups:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/LabelName'
+        zero_division:
+          $ref: '#/components/schemas/ZeroDivision'
+        measure:
+          $ref: '#/components/schemas/Measure'
+          description: What to rank and test by. For a loss, lower is better.
+        correction:
+          $ref: '#/components/schemas/Correction'
+      additionalProperties: false
+    ModelPair:
+      type: object
+      description: '`a` ranks before `b`. Each `adjusted` p-value allows for the number of pairs.'
+      required:
+      - a
+      - b
+      - wilcoxon
+      - wilcoxon_adjusted
+      - mcnemar
+      - mcnemar_adjusted
+      properties:
+        a:
+          type: string
+        b:
+          type: string
+        wilcoxon:
+          oneOf:
+          - $ref: '#/components/schemas/SignedRanks'
+            description: With groups.
+          - type: 'null'
+        wilcoxon_adjusted:
+          type:
+          - number
+          - 'null'
+          format: double
+        mcnemar:
+          oneOf:
+          - $ref: '#/components/schemas/McNemar'
+            description: With predictions.
+          - type: 'null'
+        mcnemar_adjusted:
+          type:
+          - number
+          - 'null'
+          format: double
     ModuleCount:
       type: object
       required:
@@ -3514,6 +4149,79 @@ components:
             type: string
             format: date-time
             description: When it was last written to.
+    Ranking:
+      type: object
+      required:
+      - roc_auc
+      - average_precision
+      properties:
+        roc_auc:
+          $ref: '#/components/schemas/RankingMeans'
+          description: Each label against the rest.
+        average_precision:
+          $ref: '#/components/schemas/RankingMeans'
+        roc_auc_by_pairs:
+          oneOf:
+          - $ref: '#/components/schemas/RankingMeans'
+            description: Each class against each other, for 3 to 100 classes.
+          - type: 'null'
+        within_samples:
+          oneOf:
+          - $ref: '#/components/schemas/WithinSamples'
+            description: 'For multi-label: how each sample ranks its own labels.'
+          - type: 'null'
+    RankingMeans:
+      type: object
+      description: Over the labels for which it is defined.
+      required:
+      - micro
+      - macro
+      - weighted
+      properties:
+        micro:
+          type:
+          - number
+          - 'null'
+          format: double
+        macro:
+          type:
+          - number
+          - 'null'
+          format: double
+        weighted:
+          type:
+          - number
+          - 'null'
+          format: double
+    Rates:
+      type: object
+      description: NaN is written as null.
+      required:
+      - precision
+      - recall
+      - f1
+      - jaccard
+      properties:
+        precision:
+          type:
+          - number
+          - 'null'
+          format: double
+        recall:
+          type:
+          - number
+          - 'null'
+          format: double
+        f1:
+          type:
+          - number
+          - 'null'
+          format: double
+        jaccard:
+          type:
+          - number
+          - 'null'
+          format: double
     RegroupAdvice:
       type: string
       description: Why regrouping would help.
@@ -3646,6 +4354,37 @@ components:
           type: number
           format: float
           description: Its share of the likeness between the case and them.
+    SignedRanks:
+      type: object
+      required:
+      - p_value
+      - statistic
+      - method
+      - effect_size
+      - pairs
+      - notes
+      properties:
+        p_value:
+          type: number
+          format: double
+        statistic:
+          type: number
+          format: double
+          description: The sum of the positive ranks, or if two-sided the smaller of the two sums.
+        method:
+          $ref: '#/components/schemas/WilcoxonMethod'
+        effect_size:
+          type: number
+          format: double
+          description: The rank-biserial correlation, from -1 to 1. It is positive where `a` is greater.
+        pairs:
+          type: integer
+          description: The pairs that differ.
+          minimum: 0
+        notes:
+          type: array
+          items:
+            type: string
     SkippedRow:
       type: object
       required:
@@ -3658,6 +4397,15 @@ components:
           minimum: 0
         reason:
           type: string
+    Slice:
+      allOf:
+      - $ref: '#/components/schemas/Metrics'
+      - type: object
+        required:
+        - group
+        properties:
+          group:
+            $ref: '#/components/schemas/LabelName'
     SomeCases:
       type: object
       required:
@@ -3679,6 +4427,100 @@ components:
           items:
             $ref: '#/components/schemas/ClusterId'
       additionalProperties: false
+    SplitRequest:
+      type: object
+      properties:
+        groups:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/LabelName'
+          description: Each sample's group. Its class will do, for stratified folds.
+        samples:
+          type:
+          - integer
+          - 'null'
+          description: How many there are, if they are one group.
+          minimum: 0
+        folds:
+          type:
+          - integer
+          - 'null'
+          description: 5 by default.
+          minimum: 0
+        seed:
+          type: integer
+          format: int64
+          minimum: 0
+      additionalProperties: false
+    Spread:
+      type: object
+      description: Of some values, such as one measure in each group.
+      required:
+      - mean
+      - deviation
+      - min
+      - max
+      properties:
+        mean:
+          type: number
+          format: double
+        deviation:
+          type:
+          - number
+          - 'null'
+          format: double
+          description: The sample's standard deviation, which needs two values.
+        min:
+          type: number
+          format: double
+        max:
+          type: number
+          format: double
+    Standing:
+      type: object
+      required:
+      - name
+      - rank
+      - overall
+      - over_groups
+      - values
+      properties:
+        name:
+          type: string
+        rank:
+          type: number
+          format: double
+          description: 1 for the best, as the mean over the groups if there are any.
+        overall:
+          type: object
+          description: On all the samples.
+          additionalProperties:
+            type: number
+            format: double
+          propertyNames:
+            type: string
+            description: One figure to compare by.
+            enum:
+            - hamming_loss
+            - zero_one_loss
+            - micro_f1
+            - macro_precision
+            - macro_recall
+            - macro_f1
+            - weighted_f1
+        over_groups:
+          oneOf:
+          - $ref: '#/components/schemas/Spread'
+            description: Of the measure.
+          - type: 'null'
+        values:
+          type: array
+          items:
+            type: number
+            format: double
+          description: The measure in each group, in the order of the groups' names.
     Step:
       oneOf:
       - type: string
@@ -3813,6 +4655,15 @@ components:
       - type: array
         items:
           type: string
+    Threshold:
+      oneOf:
+      - type: number
+        format: double
+      - type: array
+        items:
+          type: number
+          format: double
+      description: A score at the threshold is positive.
     Token:
       type: object
       required:
@@ -4029,6 +4880,65 @@ components:
       - duplicate
       - variant
       - distinct
+    WilcoxonMethod:
+      type: string
+      enum:
+      - exact
+      - asymptotic
+    WilcoxonRequest:
+      type: object
+      required:
+      - a
+      - b
+      properties:
+        a:
+          type: array
+          items:
+            type: number
+            format: double
+        b:
+          type: array
+          items:
+            type: number
+            format: double
+        alternative:
+          $ref: '#/components/schemas/Alternative'
+        zero_method:
+          $ref: '#/components/schemas/ZeroMethod'
+        method:
+          oneOf:
+          - $ref: '#/components/schemas/WilcoxonMethod'
+            description: By default `exact` up to 500 pairs.
+          - type: 'null'
+        correction:
+          type: boolean
+          description: The continuity correction, for `asymptotic`.
+      additionalProperties: false
+    WithinSamples:
+      type: object
+      required:
+      - average_precision
+      - ranking_loss
+      - coverage_error
+      properties:
+        average_precision:
+          type: number
+          format: double
+        ranking_loss:
+          type: number
+          format: double
+        coverage_error:
+          type: number
+          format: double
+    ZeroDivision:
+      $ref: '#/components/schemas/LabelName'
+      description: What a ratio of 0 to 0 counts as. `nan` makes it null, and leaves it out of the means.
+    ZeroMethod:
+      type: string
+      enum:
+      - wilcox
+      - pratt
+      - zsplit
   securitySchemes:
     key:
       type: http

@@ -1,6 +1,7 @@
 //! Writes records to a file, one at a time. Text stays text, and nothing is cut off silently.
 
 mod cases;
+pub mod standings;
 mod xlsx;
 
 use std::{
@@ -47,6 +48,8 @@ impl Format {
 pub enum Cell {
     Text(String),
     Number(u32),
+    /// A number that is already written out, or nothing.
+    Figure(String),
 }
 
 impl Cell {
@@ -147,5 +150,6 @@ fn csv_field(cell: Cell) -> String {
     match cell {
         Cell::Text(text) => guarded(text),
         Cell::Number(number) => number.to_string(),
+        Cell::Figure(figure) => figure,
     }
 }

@@ -52,6 +52,12 @@ impl Xlsx {
                 Cell::Number(number) => {
                     sheet.write_number_with_format(self.rows, column, number, &self.number)?
                 }
+                Cell::Figure(figure) => match figure.parse::<f64>() {
+                    Ok(number) => {
+                        sheet.write_number_with_format(self.rows, column, number, &self.number)?
+                    }
+                    Err(_) => continue,
+                },
                 Cell::Text(mut text) => {
                     self.cut_cells += usize::from(cut_to_fit(&mut text));
                     sheet.write_string_with_format(self.rows, column, text, &self.text)?

@@ -6,6 +6,7 @@ mod clusters;
 mod curation;
 mod decisions;
 mod duplicates;
+mod evaluations;
 mod experiments;
 mod exports;
 mod extract;
@@ -89,6 +90,10 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(orders::score))
         .routes(routes!(orders::solve))
         .routes(routes!(orders::graph))
+        .routes(routes!(evaluations::classification))
+        .routes(routes!(evaluations::comparison))
+        .routes(routes!(evaluations::wilcoxon))
+        .routes(routes!(evaluations::splits))
         .routes(routes!(jobs::get, jobs::cancel))
 }
 

@@ -21,7 +21,7 @@ use crate::{projects::Period, store::clusters::Order};
                        Times are RFC 3339 in UTC. Every error is an RFC 9457 problem with a stable `code`.",
     ),
     security((), ("key" = [])),
-    components(schemas(Problem, Period, crate::import::DateOrder, crate::duplicates::List, Order, page::Limit, page::Cursor, crate::experiment::Report, crate::projects::Regrouping)),
+    components(schemas(Problem, Period, crate::evaluation::Measure, crate::import::DateOrder, crate::duplicates::List, Order, page::Limit, page::Cursor, crate::experiment::Report, crate::projects::Regrouping)),
 )]
 struct Description;
 

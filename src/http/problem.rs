@@ -11,7 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    experiment, export, import, order,
+    evaluation, experiment, export, import, order,
     projects::{self, Report},
     store,
 };
@@ -184,6 +184,12 @@ impl From<experiment::Error> for Problem {
             experiment::Error::Import(error) => error.into(),
             _ => Self::invalid(error.code(), error),
         }
+    }
+}
+
+impl From<evaluation::Error> for Problem {
+    fn from(error: evaluation::Error) -> Self {
+        Self::invalid("invalid_body", error)
     }
 }
 

@@ -110,7 +110,7 @@ impl Reader<'_> {
     }
 }
 
-fn decode<'a>(
+pub(super) fn decode<'a>(
     bytes: &'a [u8],
     label: Option<&str>,
 ) -> Result<(Cow<'a, str>, &'static Encoding), Error> {

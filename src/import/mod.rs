@@ -22,7 +22,10 @@ pub use file::read_file;
 pub use harvest::{Column, Format, Harvest, Part, Skip};
 pub use hints::{DateOrder, Field, Hints};
 pub use json::read_json;
-pub use table::exported;
+pub use table::{
+    exported,
+    predictions::{read_classification, read_contest},
+};
 
 use serde::Deserialize;
 

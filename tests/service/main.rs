@@ -8,6 +8,7 @@ mod clusters;
 mod curation;
 mod docs;
 mod duplicates;
+mod evaluations;
 mod exports;
 mod imports;
 mod jobs;

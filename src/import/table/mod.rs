@@ -11,6 +11,7 @@ mod grouping;
 mod header;
 mod layout;
 mod modules;
+pub(super) mod predictions;
 mod script;
 mod sections;
 mod sources;

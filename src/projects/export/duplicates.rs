@@ -9,7 +9,7 @@ use crate::{
     cpu,
     duplicates::{Caution, List, Verdict},
     export::{
-        Cell::{self, Number, Text},
+        Cell::{self, Figure, Number, Text},
         Column, Writer,
     },
     store::{
@@ -132,7 +132,7 @@ fn cells(line: Line) -> Vec<Cell> {
         Number(line.cluster.0),
         Text(line.keep),
         word(line.verdict.map(Into::into)),
-        Text(line.score.map(|score| format!("{score:.3}")).unwrap_or_default()),
+        Figure(line.score.map(|score| format!("{score:.3}")).unwrap_or_default()),
         word(line.caution.map(Into::into)),
         word(Some(if line.confirmed { "yes" } else { "no" })),
     ]
