@@ -1834,6 +1834,197 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/reviews/cross-validations:
+    post:
+      tags:
+      - reviews
+      summary: Cross-validate a training, and keep no model
+      operationId: cross_validate
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+        required: true
+      responses:
+        '202':
+          description: A job whose result will be an `Evaluation`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/reviews/grade-table:
+    get:
+      tags:
+      - reviews
+      summary: Get the table that turns labels into grades
+      operationId: get_grade_table
+      responses:
+        '200':
+          description: The table
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GradeTable'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - reviews
+      summary: Replace the table of grades
+      operationId: put_grade_table
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GradeTable'
+        required: true
+      responses:
+        '200':
+          description: The table
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GradeTable'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - reviews
+      summary: Go back to the default table of grades
+      operationId: reset_grade_table
+      responses:
+        '204':
+          description: Done
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/reviews/grades:
+    post:
+      tags:
+      - reviews
+      summary: Label and grade code review comments
+      operationId: grade_comments
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/GradingRequest'
+        required: true
+      responses:
+        '200':
+          description: The grades
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Grades'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/reviews/models:
+    get:
+      tags:
+      - reviews
+      summary: List the trained models
+      operationId: list_models
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_ReviewModel'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/reviews/models/{model}:
+    put:
+      tags:
+      - reviews
+      summary: Train a model on your own labels
+      description: A model of the same name serves until the job is done.
+      operationId: train_model
+      parameters:
+      - name: model
+        in: path
+        required: true
+        schema:
+          type: string
+        example: ours
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TrainingRequest'
+        required: true
+      responses:
+        '202':
+          description: A job whose result will be a `ReviewModel`
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    delete:
+      tags:
+      - reviews
+      summary: Delete a model
+      operationId: delete_model
+      parameters:
+      - name: model
+        in: path
+        required: true
+        schema:
+          type: string
+        example: ours
+      responses:
+        '204':
+          description: Deleted
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
 components:
   schemas:
     Agreement:
@@ -1886,6 +2077,36 @@ components:
       - twin
       - moved
       - curated
+    BertSettings:
+      type: object
+      description: '`batch` and `max_tokens` default to the paper''s.'
+      properties:
+        epochs:
+          type: integer
+          description: How many times each example is seen.
+          default: 3
+          minimum: 0
+        layers:
+          type: integer
+          description: How many layers are trained, from the top. The rest stay frozen.
+          default: 2
+          minimum: 0
+        learning_rate:
+          type: number
+          format: double
+          description: Adam's peak rate. The paper trains every layer at 3e-5; a few layers need more.
+          default: 0.0002
+        batch:
+          type: integer
+          description: The examples in one step.
+          default: 32
+          minimum: 0
+        max_tokens:
+          type: integer
+          description: The rest of a longer text is not read.
+          default: 256
+          minimum: 0
+      additionalProperties: false
     Bootstrap:
       type: object
       properties:
@@ -2889,6 +3110,148 @@ components:
             type: integer
             minimum: 0
           description: Each sample's fold, from 0.
+    GradeCounts:
+      type: object
+      required:
+      - comments
+      - labels
+      - grades
+      properties:
+        comments:
+          type: integer
+          minimum: 0
+        labels:
+          type: object
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
+        grades:
+          type: object
+          additionalProperties:
+            type: integer
+            minimum: 0
+          propertyNames:
+            type: string
+    GradeRule:
+      type: object
+      required:
+      - grade
+      properties:
+        when:
+          type: object
+          description: Labels, each 0 or 1. Those that are left out may be either.
+          additionalProperties:
+            type: integer
+            format: int32
+            minimum: 0
+          propertyNames:
+            type: string
+        grade:
+          type: string
+      additionalProperties: false
+    GradeTable:
+      type: object
+      description: The first rule that fits gives the grade.
+      required:
+      - rules
+      properties:
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/GradeRule'
+      additionalProperties: false
+    GradedComment:
+      type: object
+      required:
+      - labels
+      - scores
+      - words
+      - grade
+      properties:
+        labels:
+          type: object
+          additionalProperties:
+            type: integer
+            format: int32
+            minimum: 0
+          propertyNames:
+            type: string
+        scores:
+          type: object
+          description: From 0 to 1. A label applies from 0.5.
+          additionalProperties:
+            type: number
+            format: float
+          propertyNames:
+            type: string
+        words:
+          type: object
+          description: For each label that applies, the words that count most for it.
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          propertyNames:
+            type: string
+        grade:
+          type:
+          - string
+          - 'null'
+          description: Null if no rule fits.
+    Grades:
+      type: object
+      required:
+      - summary
+      - by_project
+      - by_reviewer
+      - notes
+      - results
+      properties:
+        summary:
+          $ref: '#/components/schemas/GradeCounts'
+        by_project:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/GradeCounts'
+          propertyNames:
+            type: string
+        by_reviewer:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/GradeCounts'
+          propertyNames:
+            type: string
+        notes:
+          type: array
+          items:
+            type: string
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/GradedComment'
+          description: One for each comment, in order.
+    GradingRequest:
+      type: object
+      required:
+      - comments
+      properties:
+        comments:
+          type: array
+          items:
+            $ref: '#/components/schemas/ReviewComment'
+        model:
+          type:
+          - string
+          - 'null'
+          description: Without it, the built-in one.
+        table:
+          oneOf:
+          - $ref: '#/components/schemas/GradeTable'
+            description: In place of the service's, for this call.
+          - type: 'null'
+      additionalProperties: false
     GroupMember:
       type: object
       description: A duplicate of its group's keeper.
@@ -3150,6 +3513,34 @@ components:
           - number
           - 'null'
           format: double
+    LabelledComment:
+      type: object
+      required:
+      - text
+      - labels
+      properties:
+        text:
+          type: string
+        labels:
+          type: object
+          description: Each 0 or 1. A label that is left out is 0.
+          additionalProperties:
+            type: integer
+            format: int32
+            minimum: 0
+          propertyNames:
+            type: string
+        group:
+          oneOf:
+          - $ref: '#/components/schemas/LabelName'
+            description: 'For cross-validation: its project.'
+          - type: 'null'
+        fold:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+      additionalProperties: false
     Learning:
       type: object
       description: How the DQN did. The plan's order is the best of any episode.
@@ -3515,6 +3906,37 @@ components:
           - string
           - 'null'
           description: Pass it as `cursor` to get the next page. Null on the last.
+    List_ReviewModel:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            allOf:
+            - $ref: '#/components/schemas/TrainingPlan'
+            - type: object
+              required:
+              - name
+              - version
+              - trained_at
+              properties:
+                name:
+                  type: string
+                version:
+                  type: integer
+                  format: int64
+                  description: Changes when the model is trained again.
+                trained_at:
+                  type: string
+                  format: date-time
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
     List_VariantFamily:
       type: object
       required:
@@ -3859,6 +4281,41 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/NewDecision'
+      additionalProperties: false
+    Objective:
+      type: object
+      description: The defaults are the paper's. With both gammas and the margin at 0, the first loss is cross-entropy.
+      properties:
+        gamma_positive:
+          type: number
+          format: float
+          description: How much less an easy positive counts.
+          default: 1.0
+        gamma_negative:
+          type: number
+          format: float
+          default: 4.0
+        margin:
+          type: number
+          format: float
+          description: A negative that scores under this counts for nothing.
+          default: 0.05000000074505806
+        adversarial:
+          type: number
+          format: float
+          description: The weight of the adversarial loss. 0 turns it off.
+          default: 1.0
+        epsilon:
+          type: number
+          format: float
+          description: The length of the perturbation.
+          default: 1.0
+        steps:
+          type: integer
+          format: int32
+          description: The steps of the search for the worst one.
+          default: 1
+          minimum: 0
       additionalProperties: false
     OrderConstraints:
       type: object
@@ -4290,11 +4747,46 @@ components:
           - 'null'
           description: Null brings back the automatic name.
       additionalProperties: false
+    ReviewComment:
+      oneOf:
+      - type: string
+      - type: object
+        required:
+        - text
+        properties:
+          text:
+            type: string
+          project:
+            type:
+            - string
+            - 'null'
+          reviewer:
+            type:
+            - string
+            - 'null'
     ReviewList:
       type: string
       enum:
       - safe
       - needs_a_look
+    ReviewModel:
+      allOf:
+      - $ref: '#/components/schemas/TrainingPlan'
+      - type: object
+        required:
+        - name
+        - version
+        - trained_at
+        properties:
+          name:
+            type: string
+          version:
+            type: integer
+            format: int64
+            description: Changes when the model is trained again.
+          trained_at:
+            type: string
+            format: date-time
     Sample:
       type: object
       required:
@@ -4699,6 +5191,69 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Token'
+    TrainingPlan:
+      type: object
+      description: How a model is trained.
+      required:
+      - encoder
+      - objective
+      - seed
+      - labels
+      - examples
+      properties:
+        encoder:
+          type:
+          - string
+          - 'null'
+          description: Null for the n-gram encoder.
+        objective:
+          $ref: '#/components/schemas/Objective'
+        bert:
+          oneOf:
+          - $ref: '#/components/schemas/BertSettings'
+          - type: 'null'
+        seed:
+          type: integer
+          format: int64
+          minimum: 0
+        labels:
+          type: array
+          items:
+            type: string
+        examples:
+          type: integer
+          minimum: 0
+    TrainingRequest:
+      type: object
+      required:
+      - examples
+      properties:
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/LabelledComment'
+        encoder:
+          type:
+          - string
+          - 'null'
+          description: A BERT that the operator allows. Without it, the fast n-gram encoder.
+        objective:
+          $ref: '#/components/schemas/Objective'
+        bert:
+          oneOf:
+          - $ref: '#/components/schemas/BertSettings'
+          - type: 'null'
+        seed:
+          type: integer
+          format: int64
+          minimum: 0
+        folds:
+          type:
+          - integer
+          - 'null'
+          description: For cross-validation, unless the examples have a `fold`. 5 by default.
+          minimum: 0
+      additionalProperties: false
     TypicalCase:
       type: object
       required:

@@ -179,6 +179,23 @@ CREATE TABLE jobs (
 CREATE INDEX jobs_unfinished ON jobs (lane, position) WHERE finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
 
+CREATE TABLE models (
+    name       text COLLATE "C" PRIMARY KEY,
+    version    bigint GENERATED ALWAYS AS IDENTITY,
+    -- JSON.
+    plan       text NOT NULL,
+    weights    bytea NOT NULL,
+    trained_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- Empty while the default table holds.
+CREATE TABLE grade_table (
+    is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only),
+    -- JSON.
+    rules   text NOT NULL
+);
+
 -- Not worth the time that compressing takes.
 ALTER TABLE jobs ALTER body SET STORAGE EXTERNAL;
+ALTER TABLE models ALTER weights SET STORAGE EXTERNAL;
 ALTER TABLE changes ALTER cases SET STORAGE EXTERNAL, ALTER clusters SET STORAGE EXTERNAL;

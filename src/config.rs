@@ -31,6 +31,17 @@ pub struct Config {
     /// About how much memory to keep projects in. The least recently used are reread when needed
     #[arg(long, env = "TESTSIFT_CACHE_MB", default_value_t = 2048)]
     pub cache_mb: u32,
+
+    /// The BERTs that review models may be trained on: names on the hub, or folders that start with / or .
+    #[arg(long, env = "TESTSIFT_ENCODERS", value_delimiter = ',', default_values = [
+        "google-bert/bert-base-chinese",
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    ])]
+    pub encoders: Vec<String>,
+
+    /// A mirror of the Hugging Face hub
+    #[arg(long, env = "HF_ENDPOINT")]
+    pub hub: Option<String>,
 }
 
 fn address(text: &str) -> io::Result<SocketAddr> {

@@ -12,13 +12,16 @@ pub mod experiment;
 pub mod export;
 pub mod import;
 pub mod order;
+pub mod review;
 pub mod text;
 
 // The service around them.
 mod config;
 mod cpu;
 mod http;
+mod https;
 mod jobs;
+mod models;
 pub mod postgres;
 mod projects;
 mod service;

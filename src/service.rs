@@ -11,6 +11,7 @@ use crate::{
     Config,
     http::{self, App},
     jobs::Jobs,
+    models::{Encoders, Models},
     postgres::{self, PrivatePostgres},
     projects::Projects,
     store, text,
@@ -75,9 +76,11 @@ impl Service {
             self.config.cache_mb as usize * 1_000_000,
             tasks.clone(),
         );
-        let jobs = Jobs::new(projects.clone());
+        let models =
+            Models::new(self.db.clone(), Encoders::new(&self.config.encoders, self.config.hub));
+        let jobs = Jobs::new(projects.clone(), models.clone());
         jobs.start(&tasks, &shutdown);
-        let router = http::router(App { projects, jobs }, self.config.admin_key);
+        let router = http::router(App { projects, models, jobs }, self.config.admin_key);
         // Without it, a small answer can wait 40 ms for an acknowledgement.
         let listener = self.listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         let server = axum::serve(listener, router)

@@ -5,7 +5,7 @@ use axum::{
     http::{HeaderMap, header::CONTENT_TYPE},
     response::{IntoResponse, Response},
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
@@ -45,7 +45,8 @@ pub(super) async fn classification(
 ) -> Result<Response, Problem> {
     let (_, body) = file_in(&headers, body).await?;
     let evaluate = move || {
-        let mut request = json_or_csv(&body, import::read_classification)?;
+        let mut request =
+            json_or_csv(&body, import::parse_classification, import::read_classification)?;
         request.threshold = options.threshold.map(Threshold::All).or(request.threshold);
         request.zero_division = options.zero_division.unwrap_or(request.zero_division);
         Ok(Json(request.evaluate()?).into_response())
@@ -74,7 +75,7 @@ pub(super) async fn comparison(
 ) -> Result<Response, Problem> {
     let (_, body) = file_in(&headers, body).await?;
     let compare = move || {
-        let mut contest = json_or_csv(&body, import::read_contest)?;
+        let mut contest = json_or_csv(&body, |json| import::parse(json), import::read_contest)?;
         contest.measure = options.measure.unwrap_or(contest.measure);
         let standings = contest.compare()?;
         Ok(match options.format {
@@ -120,12 +121,13 @@ pub(super) async fn splits(
     Ok(Json(Folds { folds: cpu::aside(move |_| request.folds()).await? }))
 }
 
-fn json_or_csv<T: DeserializeOwned>(
+fn json_or_csv<T>(
     body: &[u8],
+    read_json: fn(&str) -> Result<T, import::Error>,
     read_csv: fn(&[u8]) -> Result<T, import::Error>,
 ) -> Result<T, Problem> {
     let read = match import::decode(body) {
-        Ok(text) if text.trim_start().starts_with('{') => import::parse(&text),
+        Ok(text) if text.trim_start().starts_with('{') => read_json(&text),
         _ => read_csv(body),
     };
     read.map_err(|error| (&error).into())

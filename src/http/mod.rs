@@ -15,11 +15,13 @@ mod imports;
 mod jobs;
 mod linger;
 mod matches;
+mod models;
 mod openapi;
 mod orders;
 mod page;
 mod problem;
 mod projects;
+mod reviews;
 mod tokens;
 mod upload_schema;
 mod uploads;
@@ -34,7 +36,7 @@ use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer}
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::problem::Problem;
-use crate::{jobs::Jobs, projects::Projects};
+use crate::{jobs::Jobs, models::Models, projects::Projects};
 
 /// A body may take any time to arrive, as long as it keeps arriving.
 const BODY_SILENCE: Duration = Duration::from_secs(30);
@@ -42,6 +44,7 @@ const BODY_SILENCE: Duration = Duration::from_secs(30);
 #[derive(Clone, Debug)]
 pub struct App {
     pub projects: Projects,
+    pub models: Models,
     pub jobs: Jobs,
 }
 
@@ -94,6 +97,11 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(evaluations::comparison))
         .routes(routes!(evaluations::wilcoxon))
         .routes(routes!(evaluations::splits))
+        .routes(routes!(reviews::grade))
+        .routes(routes!(reviews::table, reviews::put_table, reviews::reset_table))
+        .routes(routes!(models::list))
+        .routes(routes!(models::train, models::delete))
+        .routes(routes!(models::cross_validate))
         .routes(routes!(jobs::get, jobs::cancel))
 }
 

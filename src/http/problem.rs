@@ -11,9 +11,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    evaluation, experiment, export, import, order,
+    evaluation, experiment, export, import, models, order,
     projects::{self, Report},
-    store,
+    review, store,
 };
 
 pub(super) const MEDIA_TYPE: &str = "application/problem+json";
@@ -190,6 +190,27 @@ impl From<experiment::Error> for Problem {
 impl From<evaluation::Error> for Problem {
     fn from(error: evaluation::Error) -> Self {
         Self::invalid("invalid_body", error)
+    }
+}
+
+impl From<models::Error> for Problem {
+    fn from(error: models::Error) -> Self {
+        use models::Error::{Body, Name, NoSuchModel, NotAllowed, Review, Store, Unavailable};
+        let status = match &error {
+            Body(error) => return error.into(),
+            Store(error) => return error.clone().into(),
+            NoSuchModel(_) => StatusCode::NOT_FOUND,
+            Name => StatusCode::BAD_REQUEST,
+            NotAllowed { .. }
+            | Review(review::Error::Invalid { .. } | review::Error::Evaluation(_)) => {
+                StatusCode::UNPROCESSABLE_ENTITY
+            }
+            Unavailable { .. } | Review(review::Error::Bert(_)) => StatusCode::SERVICE_UNAVAILABLE,
+            Review(review::Error::Damaged | review::Error::Stopped) => {
+                StatusCode::INTERNAL_SERVER_ERROR
+            }
+        };
+        Self::new(status, error.code(), error)
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub(crate) mod archive;
 mod file;
+mod flags;
 mod harvest;
 mod hints;
 mod ids;
@@ -19,6 +20,7 @@ mod table;
 use std::{fmt, sync::Arc};
 
 pub use file::read_file;
+pub use flags::parse_classification;
 pub use harvest::{Column, Format, Harvest, Part, Skip};
 pub use hints::{DateOrder, Field, Hints};
 pub use json::read_json;

@@ -12,6 +12,7 @@ use tokio::sync::Notify;
 use utoipa::ToSchema;
 
 use crate::{
+    models::Models,
     projects::Projects,
     store::{self, jobs::JobRow},
 };
@@ -33,13 +34,14 @@ impl Failure {
 #[derive(Clone, Debug)]
 pub struct Jobs {
     projects: Projects,
+    models: Models,
     /// Wakes a runner of this instance. Other instances find the job when they next look.
     enqueued: Arc<Notify>,
 }
 
 impl Jobs {
-    pub fn new(projects: Projects) -> Self {
-        Self { projects, enqueued: Arc::default() }
+    pub fn new(projects: Projects, models: Models) -> Self {
+        Self { projects, models, enqueued: Arc::default() }
     }
 
     pub async fn enqueue(&self, task: &Task, body: &[u8]) -> Result<JobRow, store::Error> {

@@ -105,7 +105,7 @@ impl Jobs {
     ) -> Result<String, task::Error> {
         let progress = Arc::new(Progress { done: AtomicU32::new(0), stop: shutdown.child_token() });
         let task: Task = serde_json::from_str(&job.task)?;
-        let mut running = tokio::spawn(task.run(self.projects.clone(), job.body, progress.clone()));
+        let mut running = tokio::spawn(task.run(self.clone(), job.body, progress.clone()));
         loop {
             tokio::select! {
                 outcome = &mut running => return outcome?,

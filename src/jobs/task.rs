@@ -4,12 +4,14 @@ use std::{sync::Arc, time::Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, runner::Progress};
+use super::{Failure, Jobs, runner::Progress};
 use crate::{
     cluster, cpu,
     experiment::{self, LabelledCase, Plan},
+    models,
     order::{self, SolveOptions},
     projects::{self, ImportOptions, Name, Projects, UploadOptions},
+    review,
 };
 
 /// A job's description as it is stored. Its body, if it has one, is stored beside it.
@@ -34,6 +36,10 @@ pub enum Task {
         plan: Plan,
     },
     Order(SolveOptions),
+    Train {
+        model: String,
+    },
+    CrossValidate,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +50,8 @@ pub(super) enum Error {
     Experiment(#[from] experiment::Error),
     #[error(transparent)]
     Order(#[from] order::Error),
+    #[error(transparent)]
+    Models(#[from] models::Error),
     #[error("the job was stopped")]
     Stopped,
     #[error("the job cannot be read or its result written: {0}")]
@@ -56,8 +64,11 @@ impl Error {
     /// Whether the job was interrupted, and may yet succeed.
     pub fn is_temporary(&self) -> bool {
         match self {
-            Self::Projects(projects::Error::Store(error)) => error.is_temporary(),
-            Self::Projects(projects::Error::Interrupted) | Self::Stopped => true,
+            Self::Projects(projects::Error::Store(error))
+            | Self::Models(models::Error::Store(error)) => error.is_temporary(),
+            Self::Projects(projects::Error::Interrupted)
+            | Self::Models(models::Error::Review(review::Error::Stopped))
+            | Self::Stopped => true,
             other => matches!(other, Self::Experiment(experiment::Error::Stopped)),
         }
     }
@@ -68,6 +79,7 @@ impl From<Error> for Failure {
         let code = match &error {
             Error::Projects(error) => error.code(),
             Error::Experiment(error) => error.code(),
+            Error::Models(error) => error.code(),
             Error::Order(error) => error.code(),
             Error::Stopped | Error::Json(_) | Error::Panicked(_) => "internal",
         };
@@ -84,14 +96,16 @@ impl Task {
             | Self::Regroup { project, .. } => {
                 format!("project/{project}")
             }
-            Self::Experiment { .. } | Self::Order(_) => "computing".into(),
+            Self::Experiment { .. } | Self::Order(_) | Self::Train { .. } | Self::CrossValidate => {
+                "computing".into()
+            }
         }
     }
 
     /// Returns the result as JSON.
     pub(super) async fn run(
         self,
-        projects: Projects,
+        Jobs { projects, models, .. }: Jobs,
         body: Vec<u8>,
         progress: Arc<Progress>,
     ) -> Result<String, Error> {
@@ -107,6 +121,12 @@ impl Task {
                     projects.regroup(&project, dry_run, |done| progress.report(done)).await?;
                 Ok(serde_json::to_string(&report)?)
             }
+            Self::Train { model } => Ok(serde_json::to_string(
+                &models.train(&model, body, move |done| progress.report(done)).await?,
+            )?),
+            Self::CrossValidate => Ok(serde_json::to_string(
+                &models.cross_validate(body, move |done| progress.report(done)).await?,
+            )?),
             Self::Order(options) => {
                 let solve = move || {
                     let plan = order::solve(&body, &options, Instant::now(), &|done| {

@@ -16,7 +16,6 @@ pub fn default_data_dir() -> Result<PathBuf, Error> {
 }
 
 /// Shared by all data folders, and safe to delete while no server runs.
-#[cfg(feature = "fetch-postgres")]
 pub fn cache_dir() -> Result<PathBuf, Error> {
     ours_within("/var/cache", dirs::cache_dir())
 }

@@ -31,7 +31,7 @@ use self::data_dir::DataDir;
 pub use self::error::Error;
 #[cfg(feature = "fetch-postgres")]
 pub use self::fetch::Error as FetchError;
-pub use self::folders::default_data_dir;
+pub use self::folders::{cache_dir, create_reachable, default_data_dir};
 use self::socket::Socket;
 use self::supervisor::Supervisor;
 

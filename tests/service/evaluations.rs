@@ -40,7 +40,7 @@ async fn bad_predictions_are_refused_with_their_position() {
     let app = TestApp::start().await;
     for (body, expected) in [
         (r#"{"truth": [[1, 0], [1]], "predicted": [[1, 0], [1, 0]]}"#, "`truth[1]` has 1 values"),
-        (r#"{"truth": [[1, 0], [1, 2]], "predicted": [[1, 0], [1, 0]]}"#, "`truth[1][1]` is `2`"),
+        (r#"{"truth": [[1, 0], [1, 10]], "predicted": [[1, 0], [1, 0]]}"#, "`truth[1][1]` is `10`"),
         (r#"{"truth": [1, 0], "predicted": [1]}"#, "`predicted` has 1 samples"),
         (r#"{"truth": [1, 0], "predicted": [1, 0.4]}"#, "predicted[1]: 0.4 is no class"),
         (r#"{"truth": [1, 0], "scores": [1, null]}"#, "scores[1]"),

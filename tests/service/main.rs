@@ -18,5 +18,6 @@ mod private_postgres;
 mod problems;
 mod process;
 mod projects;
+mod reviews;
 mod support;
 mod uploads;

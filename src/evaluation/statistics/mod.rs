@@ -86,7 +86,7 @@ impl Correction {
         let mut limit = if matches!(self, Self::FdrBh) { 1.0 } else { 0.0_f64 };
         match self {
             Self::Bonferroni => {
-                adjusted = p_values.iter().map(|p_value| p_value * count as f64).collect()
+                adjusted = p_values.iter().map(|p_value| p_value * count as f64).collect();
             }
             Self::Holm => ascending.for_each(|(rank, at)| {
                 limit = limit.max(p_values[at] * (count - rank) as f64);

@@ -1,6 +1,4 @@
 //! Downloads package files from conda-forge, and returns only bytes that match their pin.
-//!
-//! The system's root certificates apply, as do `SSL_CERT_FILE` and `HTTPS_PROXY`.
 
 use std::path::PathBuf;
 use std::thread;
@@ -14,9 +12,6 @@ use super::build::Package;
 
 const RETRY_PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(3)];
 
-/// Applies to each read, so a slow connection is fine and only a stalled one fails.
-const STALL_TIMEOUT: Duration = Duration::from_secs(30);
-
 pub struct Channel {
     client: Client,
     url: ChannelUrl,
@@ -24,14 +19,7 @@ pub struct Channel {
 
 impl Channel {
     pub fn conda_forge() -> Result<Self, Error> {
-        // This fails only if the process already has a provider, which serves as well.
-        #[expect(deprecated, reason = "sqlx uses ring too, and aws-lc is slow to build")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let client = Client::builder()
-            .user_agent(concat!("testsift/", env!("CARGO_PKG_VERSION")))
-            .timeout(STALL_TIMEOUT)
-            .build()
-            .map_err(Error::Client)?;
+        let client = crate::https::client().map_err(Error::Client)?;
         // The root folder matters only to channels on the local disk.
         let config = ChannelConfig::default_with_root_dir(PathBuf::new());
         let url = rattler_conda_types::Channel::from_name("conda-forge", &config).base_url;

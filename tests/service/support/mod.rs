@@ -64,6 +64,8 @@ impl TestApp {
             data_dir: None,
             admin_key: None,
             cache_mb: 100,
+            encoders: Vec::new(),
+            hub: None,
         };
         adjust(&mut config);
         Self::serve(config).await

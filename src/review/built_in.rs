@@ -1,0 +1,37 @@
+//! The model that needs no training by its user. It learns from its examples when it is first used,
+//! always to the same result.
+
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, LazyLock},
+};
+
+use super::{Example, Model, Objective, model::Encoder, ngram, prose::prose};
+
+pub const BUILT_IN_NAME: &str = "built-in";
+
+/// An example names each by its first letter.
+const LABELS: [&str; 4] = ["negative", "question", "evaluation", "suggestion"];
+const EXAMPLES: [&str; 6] = [
+    include_str!("data/chinese.tsv"),
+    include_str!("data/english_inline.tsv"),
+    include_str!("data/english_long.tsv"),
+    include_str!("data/english_systems.tsv"),
+    include_str!("data/english_tone.tsv"),
+    include_str!("data/short.tsv"),
+];
+
+pub static BUILT_IN: LazyLock<Arc<Model>> = LazyLock::new(|| {
+    let lines =
+        EXAMPLES.iter().flat_map(|file| file.lines()).filter_map(|line| line.split_once('\t'));
+    let example = |(letters, text): (&str, _)| Example {
+        text: prose(text).into(),
+        targets: LABELS.map(|label| letters.contains(&label[..1])).into(),
+    };
+    let examples: Vec<_> = lines.map(example).collect();
+    let ngrams = ngram::train(&examples, Objective::default(), 0, &|_| ControlFlow::Continue(()));
+    Arc::new(Model {
+        labels: LABELS.map(String::from).into(),
+        encoder: Encoder::Ngrams(ngrams.expect("nothing stops it")),
+    })
+});
