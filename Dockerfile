@@ -3,6 +3,7 @@ WORKDIR /src
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY benches benches
 COPY migrations migrations
+COPY samples samples
 COPY src src
 # The image is always given a database, so it leaves out the code that fetches PostgreSQL.
 RUN --mount=type=cache,target=/usr/local/cargo/registry \

@@ -1,4 +1,5 @@
 fn main() {
-    // `sqlx::migrate!` embeds the folder, but cannot tell Cargo about new files in it.
+    // Macros embed these folders, but cannot tell Cargo about new files in them.
     println!("cargo::rerun-if-changed=migrations");
+    println!("cargo::rerun-if-changed=src/dashboard/assets");
 }

@@ -18,6 +18,7 @@ pub mod text;
 // The service around them.
 mod config;
 mod cpu;
+mod dashboard;
 mod http;
 mod https;
 mod jobs;

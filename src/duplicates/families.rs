@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::{
-    Profile,
+    Profile, TextHash,
     signature::mix,
     verdict::is_varied_copy,
     words::{Field, Word},
@@ -44,6 +44,8 @@ pub fn families(texts: &[&Text], analyzer: &Analyzer) -> Vec<Family> {
         cases.retain(|&case| !is_taken[case]);
         let Some(&first) = cases.first() else { continue };
         cases.retain(|&case| case == first || is_varied_copy(&profiles[first], &profiles[case]));
+        let mut seen = HashSet::default();
+        cases.retain(|&case| seen.insert(TextHash::of(texts[case])));
         if cases.len() > 1 {
             for &case in &cases {
                 is_taken[case] = true;
@@ -113,6 +115,7 @@ mod tests {
             "密码为6位时注册失败",
             "蓝牙耳机配对",
             "密码为20位时注册失败",
+            "密码为7位时注册失败",
         ]
         .map(text);
         let family = |template: [&str; 2], members: &[(usize, &str)]| Family {

@@ -34,6 +34,17 @@ impl Outline {
         }
     }
 
+    /// Adds a line that is not the title.
+    pub fn merge(&mut self, line: &Self) {
+        self.values |= line.values;
+        self.terms = std::array::from_fn(|word| self.terms[word] | line.terms[word]);
+        for (bin, &other) in
+            self.phrases.as_flattened_mut().iter_mut().zip(line.phrases.as_flattened())
+        {
+            *bin = other.max(*bin);
+        }
+    }
+
     pub fn title_values(&self) -> Option<u64> {
         (self.title_values != 0).then_some(self.title_values)
     }

@@ -2,6 +2,7 @@
 //!
 //! It is made without the segmenter, at a twentieth of the cost of a [`Profile`](super::Profile).
 
+use foldhash::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::{
@@ -16,6 +17,8 @@ use crate::{
 
 /// A title says what it is about long before this many.
 const MAX_TOPICS: usize = 32;
+/// About what stays in the processor's cache.
+const MAX_KNOWN_LINES: usize = 4096;
 
 /// Equal for texts that are the same character for character. It is stored, so it never changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,18 +67,38 @@ pub(super) enum Shape {
     WithBody,
 }
 
+/// Lines that were read before, by whether their case is in Chinese and by their field. Steps repeat
+/// from case to case.
+#[derive(Default)]
+pub(super) struct KnownLines<'a>(HashMap<(bool, u8, &'a str), Scan>);
+
 impl Signature {
     pub fn new(text: &Text) -> Self {
+        Self::with(text, &mut KnownLines::default())
+    }
+
+    pub(super) fn with<'a>(text: &'a Text, known: &mut KnownLines<'a>) -> Self {
         let in_chinese = text.parts().any(|part| part.contains(is_han));
-        let mut outline = Outline::default();
-        let mut topics = Vec::with_capacity(MAX_TOPICS);
-        let [title, precondition, steps, expected] = Field::ALL.map(|field| {
-            let mut scan = Scan::new(field, in_chinese, &mut outline, &mut topics);
-            for line in field.lines(text) {
-                unsegmented(&Folded::new(line), |token, kind| scan.token(token, kind));
-            }
-            (scan.words, scan.units)
-        });
+        let Scan { mut outline, mut topics, words, units, .. } =
+            Scan::of(&text.title, Field::Title, in_chinese);
+        let title = (words.0, units);
+        if known.0.len() > MAX_KNOWN_LINES {
+            known.0.clear();
+        }
+        let [precondition, steps, expected] = [Field::Precondition, Field::Steps, Field::Expected]
+            .map(|field| {
+                field.lines(text).iter().filter(|line| !line.is_empty()).fold(
+                    (0, 0),
+                    |(words, units), line| {
+                        let scan = known
+                            .0
+                            .entry((in_chinese, field as u8, line))
+                            .or_insert_with(|| Scan::of(line, field, in_chinese));
+                        outline.merge(&scan.outline);
+                        (scan.words.after(words), units + scan.units)
+                    },
+                )
+            });
         if let Some(values) = outline.title_values() {
             topics = vec![mix(0, values) as u32];
         }
@@ -94,32 +117,55 @@ impl Signature {
                 fields: fields.iter().filter(|field| field.1 > 0).count() as u8,
                 units: fields.iter().map(|field| field.1).sum(),
             },
-            traits: Traits { words, title_words: title.0 as u32, shape, outline },
+            traits: Traits { words, title_words: mix(0, title.0) as u32, shape, outline },
             topics,
         }
     }
 }
 
-/// Reads one field, unit by unit. A unit is a Chinese character, or any other token.
-struct Scan<'a> {
+/// A polynomial hash with its multiplier, so that where lines break makes no difference.
+#[derive(Clone, Copy)]
+struct Sequence(u64, u64);
+
+impl Sequence {
+    const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+    fn push(&mut self, key: u64) {
+        *self = Self(Self(key, Self::BASE).after(self.0), self.1.wrapping_mul(Self::BASE));
+    }
+
+    /// The hash of this following the sequence with the hash `before`.
+    fn after(self, before: u64) -> u64 {
+        before.wrapping_mul(self.1).wrapping_add(self.0)
+    }
+}
+
+/// One line, read unit by unit. A unit is a Chinese character, or any other token.
+struct Scan {
     field: Field,
     in_chinese: bool,
-    outline: &'a mut Outline,
-    topics: &'a mut Vec<u32>,
-    words: u64,
+    outline: Outline,
+    topics: Vec<u32>,
+    words: Sequence,
     units: u32,
     /// The last units, nearest first.
     behind: [u64; 2],
 }
 
-impl<'a> Scan<'a> {
-    fn new(
-        field: Field,
-        in_chinese: bool,
-        outline: &'a mut Outline,
-        topics: &'a mut Vec<u32>,
-    ) -> Self {
-        Self { field, in_chinese, outline, topics, words: 0, units: 0, behind: [0; 2] }
+impl Scan {
+    fn of(line: &str, field: Field, in_chinese: bool) -> Self {
+        let topics = Vec::with_capacity(if field == Field::Title { MAX_TOPICS } else { 0 });
+        let mut scan = Self {
+            field,
+            in_chinese,
+            outline: Outline::default(),
+            topics,
+            words: Sequence(0, 1),
+            units: 0,
+            behind: [0; 2],
+        };
+        unsegmented(&Folded::new(line), |token, kind| scan.token(token, kind));
+        scan
     }
 
     fn token(&mut self, token: &str, kind: TokenKind) {
@@ -163,7 +209,7 @@ impl<'a> Scan<'a> {
     fn unit(&mut self, key: u64, weight: Weight, is_character: bool) {
         self.units += 1;
         if weight != Weight::Optional {
-            self.words = mix(self.words, key);
+            self.words.push(key);
         }
         if weight == Weight::Telling {
             self.outline.add_term(self.field, key);

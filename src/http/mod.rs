@@ -51,6 +51,7 @@ pub struct App {
 pub fn router(app: App, admin_key: Option<AdminKey>) -> Router {
     Router::from(api())
         .merge(openapi::pages())
+        .merge(crate::dashboard::pages())
         .fallback(async |uri: Uri| Problem::no_such_route(&uri))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))

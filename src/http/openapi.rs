@@ -1,6 +1,6 @@
 //! The API's description, generated from the handlers, and a page that shows it.
 
-use axum::{Router, http::header::CONTENT_TYPE, response::Redirect, routing::get};
+use axum::{Router, http::header::CONTENT_TYPE, routing::get};
 use utoipa::{
     OpenApi,
     openapi::{
@@ -52,7 +52,7 @@ pub(super) fn pages() -> Router<App> {
     // The page's files are in the binary, and its online validator is off.
     let docs = SwaggerUi::new("/docs")
         .config(Config::from("/openapi.yaml").use_base_layout().validator_url("none"));
-    Router::from(docs).route("/", get(async || Redirect::temporary("/docs/"))).route(
+    Router::from(docs).route(
         "/openapi.yaml",
         get(async || ([(CONTENT_TYPE, "application/yaml")], openapi_yaml())),
     )

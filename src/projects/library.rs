@@ -13,7 +13,7 @@ use crate::{
     case::CaseNumber,
     cluster::{Arrival, Basis, ClusterId, Index, Move, Placement, Reading},
     cpu,
-    duplicates::{Register, Suspects},
+    duplicates::{Entrant, Register, Suspects},
     store::{
         cases::{StoredCase, Version},
         changes::Event,
@@ -122,8 +122,11 @@ impl Library {
             on_placed(&placements);
             placements
         };
-        let search =
-            || self.duplicates.admit(&versions.iter().map(Version::entrant).collect::<Vec<_>>());
+        let search = || {
+            self.duplicates.admit(&Entrant::all(
+                versions.iter().map(|version| (version.number, &version.case)),
+            ))
+        };
         let (placements, suspects) = rayon::join(place, search);
         self.file_placed(versions, &placements);
         suspects

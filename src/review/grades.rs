@@ -206,7 +206,9 @@ impl<'a> Graded<'a> {
             ranked.sort_by(|a, b| b.0.total_cmp(a.0));
             ranked
                 .into_iter()
-                .filter_map(|(_, word)| text.get(word.clone()))
+                .filter_map(|(_, word)| {
+                    text.get(word.clone()).filter(|word| !matches!(*word, "," | "." | "，" | "。"))
+                })
                 .take(WORDS_SHOWN)
                 .collect()
         };

@@ -87,7 +87,7 @@ impl Folded {
     pub fn new(source: &str) -> Self {
         let mut folded = Self { text: String::with_capacity(source.len()), edits: Vec::new() };
         let mut done = 0;
-        if source.contains(['<', '&']) {
+        if source.bytes().any(|byte| matches!(byte, b'<' | b'&')) {
             for markup in MARKUP.captures_iter(source) {
                 let whole = markup.get_match();
                 folded.push_plain(source, done..whole.start());
@@ -125,13 +125,21 @@ impl Folded {
     }
 
     fn push_plain(&mut self, source: &str, range: Range<usize>) {
+        // Most characters stay as they are, and are copied a stretch at a time.
+        let mut done = range.start;
         for (offset, character) in source[range.clone()].char_indices() {
-            let start = range.start + offset;
-            match fold_in_place(character) {
-                Some(folded) => self.text.push(folded),
-                None => self.push([character], start..start + character.len_utf8()),
+            let folded = fold_in_place(character);
+            if folded != Some(character) {
+                let start = range.start + offset;
+                self.text.push_str(&source[done..start]);
+                done = start + character.len_utf8();
+                match folded {
+                    Some(folded) => self.text.push(folded),
+                    None => self.push([character], start..done),
+                }
             }
         }
+        self.text.push_str(&source[done..range.end]);
     }
 
     fn push(&mut self, characters: impl IntoIterator<Item = char>, source: Range<usize>) {

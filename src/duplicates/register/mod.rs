@@ -31,7 +31,7 @@ use self::{
 };
 use super::{
     Caution, Filing, Signature, TextHash,
-    signature::{Fullness, Shape},
+    signature::{Fullness, KnownLines, Shape},
     verdict::{EXACT_SCORE, SAME_WORDS_SCORE},
 };
 use crate::{
@@ -53,6 +53,18 @@ pub struct Entrant<'a> {
 impl<'a> Entrant<'a> {
     pub fn new(number: CaseNumber, case: &'a Case) -> Self {
         Self { number, case, signature: Signature::new(&case.text) }
+    }
+
+    /// Quicker than one by one.
+    pub fn all(cases: impl Iterator<Item = (CaseNumber, &'a Case)>) -> Vec<Self> {
+        let mut known = KnownLines::default();
+        cases
+            .map(|(number, case)| Self {
+                number,
+                case,
+                signature: Signature::with(&case.text, &mut known),
+            })
+            .collect()
     }
 }
 
