@@ -48,6 +48,7 @@ async fn bad_predictions_are_refused_with_their_position() {
             r#"{"truth": ["a", "b"], "predicted": ["a", "c"], "labels": ["a", "b"]}"#,
             "`predicted[1]` has `c`",
         ),
+        (r#"{"truth": ["a", "a"], "scores": [0.9, 0.1]}"#, "needs two `labels`"),
         ("truth,score\n1,0.5\n0,NaN\n", "row 3 of `score`"),
     ] {
         let detail = app.send(EVALUATE, &[], body).await.problem(422, "invalid_body");

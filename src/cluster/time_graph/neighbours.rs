@@ -7,8 +7,10 @@ use crate::cluster::{accumulator::Accumulator, index::Entry, vocabulary::Vocabul
 /// Links for each case of an upload of 1000 or more; smaller uploads have smaller topics.
 const LINKS: f32 = 40.0;
 /// Postings read for one case, heaviest terms first: more for small uploads, which can afford it.
-const BUDGET: std::ops::RangeInclusive<usize> = 600..=3000;
+const BUDGET: std::ops::RangeInclusive<usize> = 400..=3000;
 const UPLOAD_BUDGET: usize = 12_000_000;
+/// Few postings find few true neighbours, so a small budget gives fewer links.
+const POSTINGS_PER_LINK: usize = 20;
 /// One term may use this part of the budget, on the cases nearest in time that have it.
 const TERM_PARTS: usize = 10;
 const CASES_PER_TASK: usize = 512;
@@ -23,6 +25,7 @@ impl Neighbours {
     pub fn find(cases: &[&Entry], words: &Vocabulary) -> Self {
         let links = (LINKS * (cases.len() as f32 / 1000.0).min(1.0).powf(0.3)) as usize;
         let budget = (UPLOAD_BUDGET / cases.len()).clamp(*BUDGET.start(), *BUDGET.end());
+        let links = links.min(budget / POSTINGS_PER_LINK);
         let postings = Postings::new(cases, words);
         let start = || Search {
             products: Accumulator::new(cases.len()),

@@ -122,6 +122,13 @@ impl Labelled {
         if let Some(scores) = output.scores {
             self.check_length(&field("scores"), scores.samples())?;
             let is_lone = !scores.has_rows() && self.kind == Kind::Binary;
+            if !scores.has_rows() && self.kind == Kind::MultiClass {
+                let problem = format!(
+                    "has one number for each sample, which needs two `labels`, and there are {}",
+                    self.labels.len()
+                );
+                return Err(Error::invalid(&field("scores"), problem));
+            }
             self.check_width(
                 &field("scores"),
                 scores.ragged(if is_lone { 1 } else { self.labels.len() }),
