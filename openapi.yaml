@@ -284,6 +284,82 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/keys:
+    get:
+      tags:
+      - keys
+      summary: List the keys, without their secrets
+      operationId: list_keys
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Limit'
+      - name: cursor
+        in: query
+        required: false
+        schema:
+          $ref: '#/components/schemas/Cursor'
+      responses:
+        '200':
+          description: A page
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/List_Key'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    post:
+      tags:
+      - keys
+      summary: Make a key for one project
+      operationId: make_key
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+        required: true
+      responses:
+        '201':
+          description: The key
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /v1/keys/{id}:
+    delete:
+      tags:
+      - keys
+      summary: Revoke a key
+      operationId: revoke_key
+      parameters:
+      - name: id
+        in: path
+        required: true
+        schema:
+          type: integer
+          format: int64
+      responses:
+        '204':
+          description: Revoked
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/orders/graph:
     post:
       tags:
@@ -446,6 +522,7 @@ paths:
       tags:
       - projects
       summary: List the projects, by name
+      description: A project's key sees only its own.
       operationId: list_projects
       parameters:
       - name: limit
@@ -2027,6 +2104,11 @@ paths:
                 $ref: '#/components/schemas/Problem'
 components:
   schemas:
+    Access:
+      type: string
+      enum:
+      - read
+      - write
     Agreement:
       allOf:
       - $ref: '#/components/schemas/Scores'
@@ -3459,6 +3541,37 @@ components:
       - running
       - done
       - failed
+    Key:
+      type: object
+      required:
+      - id
+      - project
+      - access
+      - created_at
+      properties:
+        id:
+          type: integer
+          format: int64
+        project:
+          type: string
+        access:
+          $ref: '#/components/schemas/Access'
+        created_at:
+          type: string
+          format: date-time
+    KeyRequest:
+      type: object
+      required:
+      - project
+      - access
+      properties:
+        project:
+          type: string
+          description: It need not exist yet.
+          example: demo
+        access:
+          $ref: '#/components/schemas/Access'
+      additionalProperties: false
     LabelMetrics:
       allOf:
       - $ref: '#/components/schemas/Rates'
@@ -3860,6 +3973,37 @@ components:
                 - type: 'null'
               confirmed:
                 type: boolean
+        next:
+          type:
+          - string
+          - 'null'
+          description: Pass it as `cursor` to get the next page. Null on the last.
+    List_Key:
+      type: object
+      required:
+      - items
+      - next
+      properties:
+        items:
+          type: array
+          items:
+            type: object
+            required:
+            - id
+            - project
+            - access
+            - created_at
+            properties:
+              id:
+                type: integer
+                format: int64
+              project:
+                type: string
+              access:
+                $ref: '#/components/schemas/Access'
+              created_at:
+                type: string
+                format: date-time
         next:
           type:
           - string
@@ -4282,6 +4426,16 @@ components:
           items:
             $ref: '#/components/schemas/NewDecision'
       additionalProperties: false
+    NewKey:
+      allOf:
+      - $ref: '#/components/schemas/Key'
+      - type: object
+        required:
+        - key
+        properties:
+          key:
+            type: string
+            description: Shown only this once.
     Objective:
       type: object
       description: The defaults are the paper's. With both gammas and the margin at 0, the first loss is cross-entropy.

@@ -163,6 +163,8 @@ CREATE TABLE jobs (
     position     bigint GENERATED ALWAYS AS IDENTITY,
     -- Jobs of one lane run one at a time, in order.
     lane         text COLLATE "C" NOT NULL,
+    -- The key that made it, unless the admin did.
+    owner        bigint,
     task         text NOT NULL,
     body         bytea,
     status       text NOT NULL DEFAULT 'queued',
@@ -178,6 +180,17 @@ CREATE TABLE jobs (
 );
 CREATE INDEX jobs_unfinished ON jobs (lane, position) WHERE finished_at IS NULL;
 CREATE INDEX jobs_finished ON jobs (finished_at) WHERE finished_at IS NOT NULL;
+
+CREATE TABLE keys (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    -- SHA-256.
+    hash       bytea NOT NULL UNIQUE,
+    -- By name, since a key may come before its project. Deleting the project deletes its keys.
+    project    text COLLATE "C" NOT NULL,
+    access     text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX keys_by_project ON keys (project);
 
 CREATE TABLE models (
     name       text COLLATE "C" PRIMARY KEY,

@@ -6,6 +6,8 @@ use std::{
     path::PathBuf,
 };
 
+use axum::http::HeaderValue;
+
 use crate::http::AdminKey;
 
 /// An HTTP service that clusters software test cases as they are written.
@@ -27,6 +29,10 @@ pub struct Config {
     /// The bearer key that every /v1 call must carry. Without it, only this machine is served
     #[arg(long, env = "TESTSIFT_ADMIN_KEY", hide_env_values = true)]
     pub admin_key: Option<AdminKey>,
+
+    /// The sites whose pages may call, like `https://qa.example.com`. They still need a key
+    #[arg(long, env = "TESTSIFT_CORS_ORIGINS", value_delimiter = ',', requires = "admin_key")]
+    pub cors_origins: Vec<HeaderValue>,
 
     /// About how much memory to keep projects in. The least recently used are reread when needed
     #[arg(long, env = "TESTSIFT_CACHE_MB", default_value_t = 2048)]

@@ -22,6 +22,7 @@ mod dashboard;
 mod http;
 mod https;
 mod jobs;
+mod keys;
 mod models;
 pub mod postgres;
 mod projects;

@@ -80,7 +80,10 @@ impl Service {
             Models::new(self.db.clone(), Encoders::new(&self.config.encoders, self.config.hub));
         let jobs = Jobs::new(projects.clone(), models.clone());
         jobs.start(&tasks, &shutdown);
-        let router = http::router(App { projects, models, jobs }, self.config.admin_key);
+        let router = http::router(
+            App { projects, models, jobs, admin_key: self.config.admin_key },
+            self.config.cors_origins,
+        );
         // Without it, a small answer can wait 40 ms for an acknowledgement.
         let listener = self.listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         let server = axum::serve(listener, router)

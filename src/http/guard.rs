@@ -1,5 +1,6 @@
-//! Who may call. With a key, whoever has it. Without one, programs on this machine, but not the web
-//! pages that its browser shows, nor anyone behind a proxy.
+//! Who may call. With an admin key, whoever has it or a project's key.
+//! Without one, programs on this machine, but not the web pages that its browser shows, nor anyone
+//! behind a proxy.
 
 use std::{fmt, net::IpAddr, str::FromStr, sync::Arc};
 
@@ -11,7 +12,8 @@ use axum::{
 };
 use subtle::ConstantTimeEq;
 
-use super::Problem;
+use super::{App, Problem, scope};
+use crate::keys;
 
 #[derive(Clone)]
 pub struct AdminKey(Arc<str>);
@@ -33,31 +35,29 @@ impl fmt::Debug for AdminKey {
     }
 }
 
-impl AdminKey {
-    fn is_in(&self, headers: &HeaderMap) -> bool {
-        let sent = headers
-            .get(header::AUTHORIZATION)
-            .and_then(|value| value.to_str().ok()?.split_once(' '));
-        sent.is_some_and(|(scheme, key)| {
-            scheme.eq_ignore_ascii_case("bearer")
-                && key.trim().as_bytes().ct_eq(self.0.as_bytes()).into()
-        })
-    }
-}
-
 pub(super) async fn check(
-    State(key): State<Option<AdminKey>>,
+    State(app): State<App>,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    match key {
-        Some(key) if request.uri().path().starts_with("/v1") && !key.is_in(request.headers()) => {
-            return Err(Problem::unauthorized());
+    match &app.admin_key {
+        None => ensure_local(request.headers())?,
+        Some(AdminKey(admin)) if request.uri().path().starts_with("/v1") => {
+            let sent = bearer(request.headers()).ok_or_else(Problem::unauthorized)?;
+            if !bool::from(sent.as_bytes().ct_eq(admin.as_bytes())) {
+                let key =
+                    keys::find(app.projects.db(), sent).await?.ok_or_else(Problem::unauthorized)?;
+                return scope::serve(app.projects.db(), key, request, next).await;
+            }
         }
         Some(_) => {}
-        None => ensure_local(request.headers())?,
     }
     Ok(next.run(request).await)
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, key) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| key.trim())
 }
 
 fn ensure_local(headers: &HeaderMap) -> Result<(), Problem> {

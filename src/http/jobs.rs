@@ -1,7 +1,7 @@
 //! Following and cancelling jobs.
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::State,
     http::{StatusCode, header::LOCATION},
     response::{IntoResponse, Response},
@@ -55,10 +55,15 @@ impl From<JobRow> for Job {
 /// The answer to a request that became a job.
 pub(super) struct Accepted(pub JobRow);
 
+/// Marks such an answer with the job's id.
+#[derive(Clone)]
+pub(super) struct NewJob(pub String);
+
 impl IntoResponse for Accepted {
     fn into_response(self) -> Response {
         let location = [(LOCATION, format!("/v1/jobs/{}", self.0.id))];
-        (StatusCode::ACCEPTED, location, Json(Job::from(self.0))).into_response()
+        let mark = Extension(NewJob(self.0.id.clone()));
+        (StatusCode::ACCEPTED, location, mark, Json(Job::from(self.0))).into_response()
     }
 }
 

@@ -13,6 +13,7 @@ mod extract;
 mod guard;
 mod imports;
 mod jobs;
+mod keys;
 mod linger;
 mod matches;
 mod models;
@@ -22,17 +23,27 @@ mod page;
 mod problem;
 mod projects;
 mod reviews;
+mod scope;
 mod tokens;
 mod upload_schema;
 mod uploads;
 
 use std::time::Duration;
 
-use axum::{Json, Router, http::Uri, middleware, response::IntoResponse};
+use axum::{
+    Json, Router,
+    http::{HeaderValue, Uri},
+    middleware,
+    response::IntoResponse,
+};
 pub use guard::AdminKey;
 pub use openapi::openapi_yaml;
 use serde_json::{Value, json};
-use tower_http::{catch_panic::CatchPanicLayer, timeout::RequestBodyTimeoutLayer};
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    cors::{AllowHeaders, AllowOrigin, Any, CorsLayer},
+    timeout::RequestBodyTimeoutLayer,
+};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use self::problem::Problem;
@@ -46,19 +57,26 @@ pub struct App {
     pub projects: Projects,
     pub models: Models,
     pub jobs: Jobs,
+    pub admin_key: Option<AdminKey>,
 }
 
-pub fn router(app: App, admin_key: Option<AdminKey>) -> Router {
-    Router::from(api())
+pub fn router(app: App, cors_origins: Vec<HeaderValue>) -> Router {
+    let router = Router::from(api())
         .merge(openapi::pages())
         .merge(crate::dashboard::pages())
         .fallback(async |uri: Uri| Problem::no_such_route(&uri))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
-        .layer(middleware::from_fn_with_state(admin_key, guard::check))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::check))
         .layer(middleware::map_request(linger::wrap))
         .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
-        .with_state(app)
+        .with_state(app);
+    if cors_origins.is_empty() {
+        return router;
+    }
+    let is_listed = AllowOrigin::predicate(move |origin, _| cors_origins.contains(origin));
+    let cors = CorsLayer::new().allow_origin(is_listed).allow_methods(Any).expose_headers(Any);
+    router.layer(cors.allow_headers(AllowHeaders::mirror_request()))
 }
 
 fn api() -> OpenApiRouter<App> {
@@ -103,6 +121,8 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(models::list))
         .routes(routes!(models::train, models::delete))
         .routes(routes!(models::cross_validate))
+        .routes(routes!(keys::list, keys::make))
+        .routes(routes!(keys::revoke))
         .routes(routes!(jobs::get, jobs::cancel))
 }
 

@@ -61,7 +61,19 @@ impl Problem {
         Self::new(
             StatusCode::UNAUTHORIZED,
             "unauthorized",
-            "send the service's key as `Authorization: Bearer KEY`",
+            "send the admin key or a project's key as `Authorization: Bearer KEY`",
+        )
+    }
+
+    pub fn forbidden(detail: impl Display) -> Self {
+        Self::new(StatusCode::FORBIDDEN, "forbidden", detail)
+    }
+
+    pub fn no_such_key(id: i64) -> Self {
+        Self::new(
+            StatusCode::NOT_FOUND,
+            "no_such_key",
+            format!("there is no key {id}: list the keys"),
         )
     }
 

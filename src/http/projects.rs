@@ -61,16 +61,24 @@ pub(super) struct Paging {
 }
 
 /// List the projects, by name
+///
+/// A project's key sees only its own.
 #[utoipa::path(get, path = "/v1/projects", operation_id = "list_projects", tag = "projects", params(Paging),
     responses((status = OK, description = "A page", body = List<Project>)))]
 pub(super) async fn list(
     State(app): State<App>,
+    key: Option<axum::Extension<store::keys::Key>>,
     Query(paging): Query<Paging>,
 ) -> Result<Json<List<Project>>, Problem> {
+    let only = key.as_ref().map(|key| key.project.as_str());
     let after: Option<Name> = paging.cursor.key(&"projects")?;
-    let page =
-        store::projects::list(app.projects.db(), after.as_deref().unwrap_or(""), paging.limit.0)
-            .await?;
+    let page = store::projects::list(
+        app.projects.db(),
+        only,
+        after.as_deref().unwrap_or(""),
+        paging.limit.0,
+    )
+    .await?;
     let items =
         page.items.into_iter().map(projects::Project::try_from).collect::<Result<_, _>>()?;
     let page = Page { items, has_more: page.has_more };

@@ -8,6 +8,7 @@ mod copy;
 pub mod decisions;
 pub mod duplicates;
 pub mod jobs;
+pub mod keys;
 pub mod models;
 pub mod projects;
 mod spare;

@@ -70,9 +70,17 @@ pub async fn find(db: impl PgExecutor<'_>, name: &str) -> Result<Option<ProjectR
     Ok(query.bind(name).fetch_optional(db).await?)
 }
 
-pub async fn list(db: &PgPool, after: &str, limit: u32) -> Result<Page<ProjectRow>, Error> {
-    let query = sqlx::query_as("SELECT * FROM projects WHERE name > $1 ORDER BY name LIMIT $2 + 1");
-    let rows = query.bind(after).bind(i64::from(limit)).fetch(db);
+/// All the projects, or `only` one.
+pub async fn list(
+    db: &PgPool,
+    only: Option<&str>,
+    after: &str,
+    limit: u32,
+) -> Result<Page<ProjectRow>, Error> {
+    let query = sqlx::query_as(
+        "SELECT * FROM projects WHERE name > $1 AND name = coalesce($3, name) ORDER BY name LIMIT $2 + 1",
+    );
+    let rows = query.bind(after).bind(i64::from(limit)).bind(only).fetch(db);
     Page::read(rows, limit, |project: &ProjectRow| project.settings.len()).await
 }
 
@@ -129,6 +137,7 @@ pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
               links AS (DELETE FROM links WHERE project = $1),
               decisions AS (DELETE FROM decisions WHERE project = $1),
               duplicates AS (DELETE FROM duplicates WHERE project = $1),
+              keys AS (DELETE FROM keys WHERE project = (SELECT name FROM projects WHERE id = $1)),
               changes AS (DELETE FROM changes WHERE project = $1)
          DELETE FROM projects WHERE id = $1",
     );

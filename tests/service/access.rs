@@ -51,3 +51,28 @@ async fn with_a_key_every_v1_call_needs_it() {
     assert_eq!(app.send("GET /v1/projects", &from_afar, "").await.status, 200);
     assert_eq!(app.send("GET /healthz", &[], "").await.status, 200);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_listed_sites_may_call_from_a_page() {
+    let listed = "https://qa.example";
+    for (origins, origin, is_allowed) in [
+        (vec![], listed, false),
+        (vec![listed], listed, true),
+        (vec![listed], "https://other.example", false),
+    ] {
+        let app = TestApp::with(|config| {
+            config.admin_key = "s3cret".parse().ok();
+            config.cors_origins = origins.iter().map(|origin| origin.parse().unwrap()).collect();
+        })
+        .await;
+        let preflight = app
+            .send(
+                "OPTIONS cases",
+                &[("origin", origin), ("access-control-request-method", "POST")],
+                "",
+            )
+            .await;
+        assert_eq!(preflight.headers.contains_key("access-control-allow-origin"), is_allowed);
+        app.send("GET cases", &[("origin", origin)], "").await.problem(401, "unauthorized");
+    }
+}

@@ -12,6 +12,7 @@ mod evaluations;
 mod exports;
 mod imports;
 mod jobs;
+mod keys;
 mod matches;
 mod orders;
 mod private_postgres;

@@ -63,6 +63,7 @@ impl TestApp {
             database_url: Some(new_database().await),
             data_dir: None,
             admin_key: None,
+            cors_origins: Vec::new(),
             cache_mb: 100,
             encoders: Vec::new(),
             hub: None,
