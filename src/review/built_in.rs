@@ -12,6 +12,9 @@ pub const BUILT_IN_NAME: &str = "built-in";
 
 /// An example names each by its first letter.
 const LABELS: [&str; 4] = ["negative", "question", "evaluation", "suggestion"];
+/// For `negative`. The examples are rude far more often than reviewers are, and a false alarm grades a
+/// calm comment as poor.
+const BENEFIT_OF_THE_DOUBT: f32 = 0.3;
 const EXAMPLES: [&str; 6] = [
     include_str!("data/chinese.tsv"),
     include_str!("data/english_inline.tsv"),
@@ -29,9 +32,9 @@ pub static BUILT_IN: LazyLock<Arc<Model>> = LazyLock::new(|| {
         targets: LABELS.map(|label| letters.contains(&label[..1])).into(),
     };
     let examples: Vec<_> = lines.map(example).collect();
-    let ngrams = ngram::train(&examples, Objective::default(), 0, &|_| ControlFlow::Continue(()));
-    Arc::new(Model {
-        labels: LABELS.map(String::from).into(),
-        encoder: Encoder::Ngrams(ngrams.expect("nothing stops it")),
-    })
+    let mut ngrams =
+        ngram::train(&examples, Objective::default(), 0, &|_| ControlFlow::Continue(()))
+            .expect("nothing stops it");
+    ngrams.raise_threshold(0, BENEFIT_OF_THE_DOUBT);
+    Arc::new(Model { labels: LABELS.map(String::from).into(), encoder: Encoder::Ngrams(ngrams) })
 });

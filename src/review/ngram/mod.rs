@@ -60,6 +60,10 @@ impl Vocabulary {
 }
 
 impl Ngrams {
+    pub fn raise_threshold(&mut self, label: usize, by: f32) {
+        self.biases[label] -= by;
+    }
+
     pub fn read(&self, text: &str) -> Reading {
         let ((words, grams), labels) = (grams(text), self.biases.len());
         let (mut logits, mut shares) = (self.biases.clone(), vec![0.0; words.len() * labels]);
