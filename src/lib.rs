@@ -14,6 +14,7 @@ pub mod import;
 pub mod order;
 pub mod review;
 pub mod text;
+pub mod watcher;
 
 // The service around them.
 mod config;

@@ -15,10 +15,9 @@ use crate::{
     cpu,
     evaluation::Evaluation,
     import,
-    review::{
-        self, BUILT_IN, BUILT_IN_NAME, Grading, Model, Plan, Training, Watcher, bert::Pretrained,
-    },
+    review::{self, BUILT_IN, BUILT_IN_NAME, Grading, Model, Plan, Training, bert::Pretrained},
     store::{self, models::ModelRow},
+    watcher::Watcher,
 };
 
 const MAX_NAME_BYTES: usize = 128;

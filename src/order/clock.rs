@@ -5,8 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// Hears the share done, and may stop the work.
-pub type Watcher<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
+use crate::watcher::Watcher;
 
 #[derive(Clone, Copy)]
 pub(super) struct Clock<'a> {

@@ -19,7 +19,6 @@ mod tests;
 
 use std::time::Instant;
 
-pub use clock::Watcher;
 pub use graph::{Dependency, Graph, Kind};
 pub use render::Format;
 pub use request::{Method, Request};
@@ -29,7 +28,7 @@ pub use solve::Plan;
 use utoipa::{IntoParams, ToSchema};
 
 use self::system::{Constraints, System};
-use crate::import;
+use crate::{import, watcher::Watcher};
 
 pub const MAX_CLASSES: usize = 200_000;
 pub const MAX_DEPENDENCIES: usize = 2_000_000;

@@ -9,12 +9,13 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Error, Kind, Method, Request, Score, Watcher,
+    Error, Kind, Method, Request, Score,
     clock::Clock,
     dqn, exact, free_arcs,
     network::{Arc, Network, UNBREAKABLE},
     system::{Constraints, System},
 };
+use crate::watcher::Watcher;
 
 const DEFAULT_LIMIT_MS: u32 = 10_000;
 const DEFAULT_DQN_LIMIT_MS: u32 = 600_000;

@@ -16,6 +16,7 @@ use crate::{
         changes::Event,
         projects::Drift,
     },
+    watcher::Watcher,
 };
 
 const CASES_PER_READ: u32 = 10_000;
@@ -82,12 +83,12 @@ impl Projects {
         let versions = self.live_versions(&project).await?;
         go_on(0.3)?;
         let settings = project.settings.clustering.clone();
-        let cluster = move || {
+        let cluster = move |_: Watcher| {
             let arrivals: Vec<_> = versions.iter().map(Version::arrival).collect();
             let placements = Index::new(settings).place(&arrivals);
             versions.iter().map(|version| version.number).zip(placements).collect::<Vec<_>>()
         };
-        let fresh = cpu::run(cpu::HEAVY, cluster).await;
+        let fresh = cpu::aside(cluster).await;
         go_on(0.8)?;
         self.in_session(name, async move |session| adopt(session, &project, &fresh, dry_run).await)
             .await

@@ -49,12 +49,12 @@ impl Projects {
     pub async fn upload(
         &self,
         name: &Name,
-        body: impl AsRef<[u8]>,
+        body: Vec<u8>,
         options: &UploadOptions,
     ) -> Result<Report, Error> {
-        let (bytes, dry_run) = (body.as_ref().len(), options.dry_run);
+        let (bytes, dry_run) = (body.len(), options.dry_run);
         let source = options.source.as_deref().filter(|source| !source.is_empty());
-        let inputs = cpu::run(bytes, move || import::read_json(body.as_ref(), source)).await?;
+        let inputs = cpu::run(bytes, move || import::read_json(&body, source)).await?;
 
         if dry_run || !cpu::is_light(bytes) {
             return self

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Error, Model, Reading, Watcher, objective::sigmoid, prose::prose};
+use super::{Error, Model, Reading, objective::sigmoid, prose::prose};
+use crate::watcher::Watcher;
 
 const MAX_COMMENTS: usize = 200_000;
 const MAX_RULES: usize = 100;

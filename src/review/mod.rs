@@ -11,16 +11,13 @@ mod prose;
 mod tests;
 mod training;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub use built_in::{BUILT_IN, BUILT_IN_NAME};
 pub use grades::{GradeTable, Grades, Grading};
 pub use model::Model;
 pub use objective::Objective;
 pub use training::{Plan, Training};
-
-/// Hears the share done, and may stop the work.
-pub type Watcher<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

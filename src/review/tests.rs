@@ -3,6 +3,7 @@ use std::{ops::ControlFlow, sync::Arc};
 use serde_json::{Value, json};
 
 use super::*;
+use crate::watcher::Watcher;
 
 const GO_ON: Watcher = &|_| ControlFlow::Continue(());
 

@@ -6,14 +6,17 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Error, Example, Model, Objective, Watcher,
+    Error, Example, Model, Objective,
     bert::{self, Pretrained},
     model::Encoder,
     ngram,
     objective::sigmoid,
     prose::prose,
 };
-use crate::evaluation::{Cells, Classification, Column, Evaluation, Name, Names, Splitting};
+use crate::{
+    evaluation::{Cells, Classification, Column, Evaluation, Name, Names, Splitting},
+    watcher::Watcher,
+};
 
 const MAX_EXAMPLES: usize = 200_000;
 const MAX_LABELS: usize = 100;

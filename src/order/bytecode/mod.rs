@@ -57,8 +57,6 @@ impl Error {
 pub struct Extraction {
     /// Classes by name, and dependencies by source and then target.
     pub graph: Graph<'static>,
-    /// How many were counted, those of nested classes included.
-    pub class_files: usize,
     /// What was left out, and why.
     pub notes: Vec<String>,
 }
@@ -87,7 +85,7 @@ pub fn read(archive: &[u8], packages: &[&str]) -> Result<Extraction, Error> {
     }
     drop_repeats(&mut classes, &mut notes);
     let graph = count::graph(&classes, &mut budget)?;
-    Ok(Extraction { graph, class_files: classes.len(), notes: notes.into_sentences() })
+    Ok(Extraction { graph, notes: notes.into_sentences() })
 }
 
 fn parse_all(files: Vec<ClassFile>) -> Result<Vec<Class>, Error> {

@@ -35,7 +35,7 @@ fn shop_graph() -> Graph<'static> {
 
 #[test]
 fn the_shop_is_counted_by_the_rule() {
-    let Extraction { graph, class_files, notes } = read(SHOP, &[]).unwrap();
+    let Extraction { graph, notes } = read(SHOP, &[]).unwrap();
     let classes = [
         "Cart",
         "Customer",
@@ -65,7 +65,6 @@ fn the_shop_is_counted_by_the_rule() {
         ("billing.Invoice", "billing.Tax", Dependency, 1, 0),
     ];
     assert_eq!(dependencies, expected);
-    assert_eq!(class_files, 10);
     assert_eq!(
         notes,
         [
@@ -116,7 +115,7 @@ fn repeats_variants_and_metadata_do_not_count() {
         ("__MACOSX/old/._Cart.class", Vec::new()),
     ]);
     let extraction = read(&upload, &[]).unwrap();
-    assert_eq!((extraction.graph, extraction.class_files), (shop_graph(), 10));
+    assert_eq!(extraction.graph, shop_graph());
     assert_eq!(extraction.notes[0], "Left out later copies of a class: `shop.Cart`.");
     assert!(extraction.notes[1].contains("other Java releases"));
 }

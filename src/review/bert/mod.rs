@@ -51,17 +51,7 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Tensor(#[from] candle_core::Error),
-    #[error(transparent)]
-    Threads(#[from] rayon::ThreadPoolBuildError),
 }
 
 /// Tensors by their names in a checkpoint.
 type Weights = HashMap<String, candle_core::Tensor>;
-
-/// Keeps candle's kernels off rayon's global pool, which has requests to serve. The new threads
-/// inherit the caller's priority. Large element-wise kernels use one more pool, candle's own, whose
-/// threads take the priority of its first user.
-fn in_own_pool<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
-    let pool = rayon::ThreadPoolBuilder::new().thread_name(|n| format!("bert-{n}")).build()?;
-    pool.install(work)
-}

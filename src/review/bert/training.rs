@@ -1,7 +1,5 @@
 //! Fine-tuning: Adam on the top layers and the head.
 
-use std::ops::ControlFlow;
-
 use candle_core::{Device, Tensor, Var, backprop::GradStore};
 use candle_nn::{AdamW, Optimizer, ParamsAdamW};
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -11,11 +9,13 @@ use super::{
     batch::{PASS_TOKENS, epoch, passes},
     classifier::Classifier,
     frozen::Frozen,
-    in_own_pool,
     layer::Layer,
     loss,
 };
-use crate::review::{Example, Objective};
+use crate::{
+    review::{Example, Objective},
+    watcher::Watcher,
+};
 
 /// The most memory spent on the output of the frozen layers.
 const CACHE_BYTES: usize = 1 << 30;
@@ -31,7 +31,7 @@ pub fn train(
     settings: Settings,
     objective: Objective,
     seed: u64,
-    progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
+    progress: Watcher,
 ) -> Result<Tuned, Error> {
     settings.check(base)?;
     let labels = examples.first().map_or(0, |example| example.targets.len());
@@ -49,38 +49,36 @@ pub fn train(
         progress(done as f32 / total as f32).continue_value().ok_or(Error::Stopped)
     };
 
-    in_own_pool(|| {
-        let mut texts = Vec::with_capacity(examples.len());
-        for some in examples.chunks(settings.batch) {
-            advance(0)?;
-            for example in some {
-                texts.push(base.tokenizer.split(&example.text, settings.max_tokens)?);
-            }
+    let mut texts = Vec::with_capacity(examples.len());
+    for some in examples.chunks(settings.batch) {
+        advance(0)?;
+        for example in some {
+            texts.push(base.tokenizer.split(&example.text, settings.max_tokens)?);
         }
-        let mut frozen = Frozen::new(base, frozen_layers, &texts, CACHE_BYTES);
-        for pass in passes(&texts, 0..texts.len(), PASS_TOKENS) {
-            frozen.keep(&pass)?;
-            advance(pass.len() * frozen_layers)?;
-        }
+    }
+    let mut frozen = Frozen::new(base, frozen_layers, &texts, CACHE_BYTES);
+    for pass in passes(&texts, 0..texts.len(), PASS_TOKENS) {
+        frozen.keep(&pass)?;
+        advance(pass.len() * frozen_layers)?;
+    }
 
-        let mut learner = Learner::new(base, frozen_layers, labels)?;
-        let classifier = Classifier::load(&base.config, frozen_layers, labels, learner.weights())?;
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let batches: Vec<_> =
-            (0..settings.epochs).flat_map(|_| epoch(&texts, settings.batch, &mut random)).collect();
-        // The backward pass needs the activations of every trained layer at once.
-        let budget = PASS_TOKENS / settings.layers.div_ceil(2);
-        for (step, batch) in batches.iter().enumerate() {
-            for pass in passes(&texts, batch.iter().copied(), budget) {
-                let (input, targets) = (frozen.batch(&pass)?, targets(examples, &pass)?);
-                let loss = loss::total(&classifier, &input, &targets, objective, &mut random)?;
-                learner.accumulate(&(loss / settings.batch as f64)?)?;
-                advance(pass.len() * training_work)?;
-            }
-            learner.step(settings.learning_rate * schedule(step, batches.len()))?;
+    let mut learner = Learner::new(base, frozen_layers, labels)?;
+    let classifier = Classifier::load(&base.config, frozen_layers, labels, learner.weights())?;
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let batches: Vec<_> =
+        (0..settings.epochs).flat_map(|_| epoch(&texts, settings.batch, &mut random)).collect();
+    // The backward pass needs the activations of every trained layer at once.
+    let budget = PASS_TOKENS / settings.layers.div_ceil(2);
+    for (step, batch) in batches.iter().enumerate() {
+        for pass in passes(&texts, batch.iter().copied(), budget) {
+            let (input, targets) = (frozen.batch(&pass)?, targets(examples, &pass)?);
+            let loss = loss::total(&classifier, &input, &targets, objective, &mut random)?;
+            learner.accumulate(&(loss / settings.batch as f64)?)?;
+            advance(pass.len() * training_work)?;
         }
-        Ok(Tuned::new(base, frozen_layers, labels, settings.max_tokens, learner.weights()))
-    })
+        learner.step(settings.learning_rate * schedule(step, batches.len()))?;
+    }
+    Ok(Tuned::new(base, frozen_layers, labels, settings.max_tokens, learner.weights()))
 }
 
 /// `[text, label]`

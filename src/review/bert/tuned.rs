@@ -11,7 +11,6 @@ use super::{
     batch::{Batch, PASS_TOKENS, passes},
     classifier::Classifier,
     dropout::Dropout,
-    in_own_pool,
     tokens::Tokens,
 };
 use crate::review::Reading;
@@ -74,22 +73,20 @@ impl Tuned {
         if fingerprint != base.fingerprint {
             return Err(Error::OtherBase);
         }
-        in_own_pool(|| {
-            let classifier = Classifier::load(&base.config, frozen, labels, self.weights.clone())?;
-            let texts = (texts.iter().map(|text| base.tokenizer.split(text, max_tokens)))
-                .collect::<Result<Vec<_>, _>>()?;
-            let mut readings = vec![Reading::default(); texts.len()];
-            for pass in passes(&texts, 0..texts.len(), PASS_TOKENS) {
-                let chosen: Vec<_> = pass.iter().map(|&text| &texts[text]).collect();
-                let batch = Batch::pad(&base.encode(&chosen, frozen)?)?;
-                let shares = classifier.shares(&batch, Dropout::Off)?;
-                let rows = classifier.total(&shares)?.to_vec2()?.into_iter().zip(shares.to_vec3()?);
-                for (text, (logits, shares)) in pass.into_iter().zip(rows) {
-                    readings[text] = reading(&texts[text], logits, &shares);
-                }
+        let classifier = Classifier::load(&base.config, frozen, labels, self.weights.clone())?;
+        let texts = (texts.iter().map(|text| base.tokenizer.split(text, max_tokens)))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut readings = vec![Reading::default(); texts.len()];
+        for pass in passes(&texts, 0..texts.len(), PASS_TOKENS) {
+            let chosen: Vec<_> = pass.iter().map(|&text| &texts[text]).collect();
+            let batch = Batch::pad(&base.encode(&chosen, frozen)?)?;
+            let shares = classifier.shares(&batch, Dropout::Off)?;
+            let rows = classifier.total(&shares)?.to_vec2()?.into_iter().zip(shares.to_vec3()?);
+            for (text, (logits, shares)) in pass.into_iter().zip(rows) {
+                readings[text] = reading(&texts[text], logits, &shares);
             }
-            Ok(readings)
-        })
+        }
+        Ok(readings)
     }
 }
 

@@ -10,7 +10,10 @@ use super::{
     Feature, Ngrams, Vocabulary,
     features::{Gram, grams},
 };
-use crate::review::{Example, Objective, Watcher, objective::sigmoid};
+use crate::{
+    review::{Example, Objective, objective::sigmoid},
+    watcher::Watcher,
+};
 
 const PARTS: usize = 8;
 const EPOCHS: usize = 6;
