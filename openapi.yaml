@@ -12,10 +12,49 @@ paths:
       tags:
       - service
       summary: Check that the service is up
+      description: It stays up while the database is away, since a restart would not help.
       operationId: health
       responses:
         '200':
-          description: Requests can be served
+          description: The process serves
+          content:
+            application/json:
+              schema:
+                type: object
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - {}
+  /metrics:
+    get:
+      tags:
+      - service
+      summary: Get this instance's metrics
+      operationId: get_metrics
+      responses:
+        '200':
+          description: In the text format of OpenMetrics
+          content:
+            application/openmetrics-text: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+  /readyz:
+    get:
+      tags:
+      - service
+      summary: Check that the database is there and open for writing
+      operationId: readiness
+      responses:
+        '200':
+          description: Requests can be sent here
           content:
             application/json:
               schema:

@@ -38,6 +38,14 @@ pub struct Config {
     #[arg(long, env = "TESTSIFT_CACHE_MB", default_value_t = 2048)]
     pub cache_mb: u32,
 
+    /// How much memory the bodies of requests may take at once. Working on one takes several times its size
+    #[arg(long, env = "TESTSIFT_BODIES_MB", default_value_t = 600)]
+    pub bodies_mb: u32,
+
+    /// How to write the log, which goes to standard error
+    #[arg(long, env = "TESTSIFT_LOG_FORMAT", default_value = "text")]
+    pub log_format: LogFormat,
+
     /// The BERTs that review models may be trained on: names on the hub, or folders that start with / or .
     #[arg(long, env = "TESTSIFT_ENCODERS", value_delimiter = ',', default_values = [
         "google-bert/bert-base-chinese",
@@ -48,6 +56,13 @@ pub struct Config {
     /// A mirror of the Hugging Face hub
     #[arg(long, env = "HF_ENDPOINT")]
     pub hub: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    /// One object a line
+    Json,
 }
 
 fn address(text: &str) -> io::Result<SocketAddr> {

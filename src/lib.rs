@@ -30,7 +30,7 @@ mod projects;
 mod service;
 mod store;
 
-pub use config::Config;
+pub use config::{Config, LogFormat};
 pub use http::openapi_yaml;
 pub use service::{Error, Service};
 

@@ -1,7 +1,13 @@
-use std::io::{IsTerminal, stderr};
+use std::{
+    backtrace::Backtrace,
+    env,
+    io::{IsTerminal, stderr},
+    process::ExitCode,
+};
 
 use clap::Parser;
-use testsift::{Config, Service};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use testsift::{Config, LogFormat, Service};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use tracing_subscriber::EnvFilter;
@@ -10,20 +16,49 @@ use tracing_subscriber::EnvFilter;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-fn main() -> anyhow::Result<()> {
-    let config = Config::parse();
-    let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| "testsift=info".into());
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(stderr)
-        .with_ansi(stderr().is_terminal())
-        .init();
+/// Each connection takes one, and many systems start a process with 1024.
+const OPEN_FILES: u64 = 65_536;
 
+fn main() -> ExitCode {
+    let config = Config::parse();
+    start_log(config.log_format);
+    let files = getrlimit(Resource::Nofile);
+    let allowed = files.maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES));
+    if files.current.is_some_and(|current| current < allowed) {
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: Some(allowed), ..files });
+    }
+
+    if let Err(error) = run(config) {
+        tracing::error!("{error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
+}
+
+fn run(config: Config) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(serve(config));
     // Computing that outlasted the drain has nobody left to answer.
     runtime.shutdown_background();
     outcome
+}
+
+fn start_log(format: LogFormat) {
+    // Why it did not start must show, even under a filter that was meant for another program.
+    let wanted = env::var(EnvFilter::DEFAULT_ENV).unwrap_or_else(|_| "testsift=info".into());
+    let filter = EnvFilter::new(format!("error,{wanted}"));
+    // A log on a full disk must not take the request down with it.
+    let log = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(stderr)
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => log.with_ansi(stderr().is_terminal()).init(),
+        LogFormat::Json => log.json().flatten_event(true).with_span_list(false).init(),
+    }
+    std::panic::set_hook(Box::new(|panic| {
+        tracing::error!(%panic, backtrace = %Backtrace::capture(), "a task failed");
+    }));
 }
 
 async fn serve(config: Config) -> anyhow::Result<()> {

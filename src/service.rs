@@ -3,13 +3,17 @@
 use std::{io, net::SocketAddr, time::Duration};
 
 use axum::serve::ListenerExt;
+use rustix::net::sockopt;
 use sqlx::{PgPool, postgres::PgConnectOptions};
-use tokio::{net::TcpListener, task::spawn_blocking};
+use tokio::{
+    net::{TcpListener, TcpStream},
+    task::spawn_blocking,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Config,
-    http::{self, App},
+    http::{self, Admission, Metrics, Parts},
     jobs::Jobs,
     models::{Encoders, Models},
     postgres::{self, PrivatePostgres},
@@ -19,6 +23,7 @@ use crate::{
 
 /// How long requests and writes may go on after the signal to stop.
 const DRAIN: Duration = Duration::from_secs(25);
+const CLIENT_SILENCE: Duration = Duration::from_mins(1);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -80,12 +85,16 @@ impl Service {
             Models::new(self.db.clone(), Encoders::new(&self.config.encoders, self.config.hub));
         let jobs = Jobs::new(projects.clone(), models.clone());
         jobs.start(&tasks, &shutdown);
-        let router = http::router(
-            App { projects, models, jobs, admin_key: self.config.admin_key },
-            self.config.cors_origins,
-        );
-        // Without it, a small answer can wait 40 ms for an acknowledgement.
-        let listener = self.listener.tap_io(|connection| drop(connection.set_nodelay(true)));
+        let parts = Parts {
+            projects,
+            models,
+            jobs,
+            admin_key: self.config.admin_key,
+            admission: Admission::new(self.config.bodies_mb as usize * 1_000_000),
+            metrics: Metrics::default(),
+        };
+        let router = http::router(parts.into(), self.config.cors_origins);
+        let listener = self.listener.tap_io(|connection| drop(tune(connection)));
         let server = axum::serve(listener, router)
             .with_graceful_shutdown(shutdown.clone().cancelled_owned());
         tasks.spawn(server.into_future());
@@ -102,6 +111,17 @@ impl Service {
         }
         tokio::task::block_in_place(|| drop(self.private_postgres));
     }
+}
+
+fn tune(connection: &TcpStream) -> io::Result<()> {
+    // Without it, a small answer can wait 40 ms for an acknowledgement.
+    connection.set_nodelay(true)?;
+    // A client that has vanished, or that stops reading its answer, must not hold memory for good.
+    sockopt::set_socket_keepalive(connection, true)?;
+    sockopt::set_tcp_keepidle(connection, CLIENT_SILENCE)?;
+    #[cfg(target_os = "linux")]
+    sockopt::set_tcp_user_timeout(connection, 2 * CLIENT_SILENCE.as_millis() as u32)?;
+    Ok(())
 }
 
 async fn database(config: &Config) -> Result<(PgConnectOptions, Option<PrivatePostgres>), Error> {

@@ -6,7 +6,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
-    extract::{NoBody, NoOptions, Path, Query},
+    body::NoBody,
+    extract::{NoOptions, Path, Query},
     page::{Cursor, Limit, List},
     projects::{Paging, ProjectPath},
 };

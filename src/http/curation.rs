@@ -1,14 +1,15 @@
 //! Renaming, merging, splitting and regrouping clusters, and moving cases.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State, http::StatusCode, response::Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
+    body::{Body, NoBody},
     clusters::{ClusterPath, show},
-    extract::{Body, NoBody, NoOptions, Path, Query},
-    jobs::{Accepted, Job},
+    extract::{NoOptions, Path, Query},
+    jobs::{Job, Queue},
     projects::ProjectPath,
 };
 use crate::{cluster::ClusterId, jobs::Task, store::clusters::Cluster};
@@ -113,8 +114,9 @@ pub(super) async fn regroup(
     State(app): State<App>,
     Path(ProjectPath { project }): Path<ProjectPath>,
     Query(RegroupOptions { dry_run }): Query<RegroupOptions>,
+    queue: Queue,
     _: NoBody,
-) -> Result<Accepted, Problem> {
+) -> Result<Response, Problem> {
     app.projects.find(&project).await?;
-    Ok(Accepted(app.jobs.enqueue(&Task::Regroup { project, dry_run }, &[]).await?))
+    queue.push(&Task::Regroup { project, dry_run }, &[]).await
 }

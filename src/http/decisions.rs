@@ -6,7 +6,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
-    extract::{Body, NoOptions, Path, Query},
+    body::Body,
+    extract::{NoOptions, Path, Query},
     page::List,
     projects::{Paging, ProjectPath},
 };

@@ -2,7 +2,7 @@
 
 use axum::{
     Json,
-    http::{HeaderMap, header::CONTENT_TYPE},
+    http::header::CONTENT_TYPE,
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     Problem,
-    extract::{Body, NoOptions, Query, Upload},
-    imports::file_in,
+    body::{Body, File},
+    extract::{NoOptions, Query},
 };
 use crate::{
     cpu,
@@ -40,10 +40,8 @@ pub(super) struct ClassificationOptions {
     responses((status = OK, description = "The metrics", body = Evaluation)))]
 pub(super) async fn classification(
     Query(options): Query<ClassificationOptions>,
-    headers: HeaderMap,
-    Upload(body): Upload,
+    File { bytes: body, .. }: File,
 ) -> Result<Response, Problem> {
-    let (_, body) = file_in(&headers, body).await?;
     let evaluate = move || {
         let mut request =
             json_or_csv(&body, import::parse_classification, import::read_classification)?;
@@ -70,10 +68,8 @@ pub(super) struct ComparisonOptions {
     responses((status = OK, description = "The standings", content((Standings = "application/json"), ("text/markdown"), ("text/csv")))))]
 pub(super) async fn comparison(
     Query(options): Query<ComparisonOptions>,
-    headers: HeaderMap,
-    Upload(body): Upload,
+    File { bytes: body, .. }: File,
 ) -> Result<Response, Problem> {
-    let (_, body) = file_in(&headers, body).await?;
     let compare = move || {
         let mut contest = json_or_csv(&body, |json| import::parse(json), import::read_contest)?;
         contest.measure = options.measure.unwrap_or(contest.measure);

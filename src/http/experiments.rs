@@ -1,6 +1,6 @@
 //! Comparing the clustering algorithms.
 
-use axum::extract::State;
+use axum::{extract::State, response::Response};
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeOwned, Error as _},
@@ -10,8 +10,9 @@ use utoipa::IntoParams;
 
 use super::{
     App, Problem,
-    extract::{NoBody, Path, Query, Upload},
-    jobs::{Accepted, Job},
+    body::{NoBody, Upload},
+    extract::{Path, Query},
+    jobs::{Job, Queue},
     projects::ProjectPath,
     upload_schema::Cases,
 };
@@ -72,13 +73,13 @@ fn comma_separated<'de, D: Deserializer<'de>, T: DeserializeOwned>(
     request_body(content((Cases = "application/json"), (String = "application/x-ndjson"))),
     responses((status = ACCEPTED, description = "The job", body = Job)))]
 pub(super) async fn on_cases(
-    State(app): State<App>,
     Query(options): Query<PlanOptions>,
+    queue: Queue,
     Upload(body): Upload,
-) -> Result<Accepted, Problem> {
+) -> Result<Response, Problem> {
     let plan = options.into_plan()?;
     cpu::run(body.len(), || experiment::count_labels(&experiment::read_cases(&body)?)).await?;
-    Ok(Accepted(app.jobs.enqueue(&Task::Experiment { project: None, plan }, &body).await?))
+    queue.push(&Task::Experiment { project: None, plan }, &body).await
 }
 
 /// Compare the algorithms on a project's cases, with their modules as labels
@@ -91,9 +92,10 @@ pub(super) async fn on_project(
     State(app): State<App>,
     Path(ProjectPath { project }): Path<ProjectPath>,
     Query(options): Query<PlanOptions>,
+    queue: Queue,
     _: NoBody,
-) -> Result<Accepted, Problem> {
+) -> Result<Response, Problem> {
     let plan = options.into_plan()?;
     app.projects.find(&project).await?;
-    Ok(Accepted(app.jobs.enqueue(&Task::Experiment { project: Some(project), plan }, &[]).await?))
+    queue.push(&Task::Experiment { project: Some(project), plan }, &[]).await
 }

@@ -42,7 +42,7 @@ pub(super) async fn check(
 ) -> Result<Response, Problem> {
     match &app.admin_key {
         None => ensure_local(request.headers())?,
-        Some(AdminKey(admin)) if request.uri().path().starts_with("/v1") => {
+        Some(AdminKey(admin)) if needs_key(request.uri().path()) => {
             let sent = bearer(request.headers()).ok_or_else(Problem::unauthorized)?;
             if !bool::from(sent.as_bytes().ct_eq(admin.as_bytes())) {
                 let key =
@@ -53,6 +53,10 @@ pub(super) async fn check(
         Some(_) => {}
     }
     Ok(next.run(request).await)
+}
+
+fn needs_key(path: &str) -> bool {
+    path.starts_with("/v1") || path == "/metrics"
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

@@ -1,9 +1,11 @@
 //! Following and cancelling jobs.
 
+use std::convert::Infallible;
+
 use axum::{
-    Extension, Json,
-    extract::State,
-    http::{StatusCode, header::LOCATION},
+    Json,
+    extract::{FromRequestParts, State},
+    http::{StatusCode, header::LOCATION, request::Parts},
     response::{IntoResponse, Response},
 };
 use serde::Serialize;
@@ -16,10 +18,11 @@ use super::{
 };
 use crate::{
     case::Time,
-    jobs::Failure,
+    jobs::{Failure, Task},
     store::{
         self,
         jobs::{JobRow, Status},
+        keys::Key,
     },
 };
 
@@ -52,18 +55,34 @@ impl From<JobRow> for Job {
     }
 }
 
-/// The answer to a request that became a job.
-pub(super) struct Accepted(pub JobRow);
+/// The caller's way to start a job, which is then its own.
+pub(super) struct Queue {
+    app: App,
+    key: Option<i64>,
+    /// Whether the caller sent `Prefer: respond-async`.
+    pub is_preferred: bool,
+}
 
-/// Marks such an answer with the job's id.
-#[derive(Clone)]
-pub(super) struct NewJob(pub String);
+impl FromRequestParts<App> for Queue {
+    type Rejection = Infallible;
 
-impl IntoResponse for Accepted {
-    fn into_response(self) -> Response {
-        let location = [(LOCATION, format!("/v1/jobs/{}", self.0.id))];
-        let mark = Extension(NewJob(self.0.id.clone()));
-        (StatusCode::ACCEPTED, location, mark, Json(Job::from(self.0))).into_response()
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        let values = parts.headers.get_all("prefer").iter().filter_map(|value| value.to_str().ok());
+        let is_preferred = values
+            .flat_map(|value| value.split([',', ';']))
+            .any(|wish| wish.trim().eq_ignore_ascii_case("respond-async"));
+        let key = parts.extensions.get::<Key>().map(|key| key.id);
+        Ok(Self { app: app.clone(), key, is_preferred })
+    }
+}
+
+impl Queue {
+    /// Answers 202 with the job.
+    pub async fn push(self, task: &Task, body: &[u8]) -> Result<Response, Problem> {
+        let job =
+            self.app.jobs.enqueue(task, body, self.key).await?.ok_or_else(Problem::queue_full)?;
+        let location = [(LOCATION, format!("/v1/jobs/{}", job.id))];
+        Ok((StatusCode::ACCEPTED, location, Json(Job::from(job))).into_response())
     }
 }
 

@@ -6,7 +6,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
-    extract::{NoOptions, Path, Upload},
+    body::Upload,
+    extract::{NoOptions, Path},
     projects::ProjectPath,
     upload_schema::NewCase,
 };

@@ -1,5 +1,7 @@
 //! The HTTP API. A handler decodes, calls one thing and encodes.
 
+mod admission;
+mod body;
 mod cases;
 mod changes;
 mod clusters;
@@ -11,12 +13,15 @@ mod experiments;
 mod exports;
 mod extract;
 mod guard;
+mod health;
 mod imports;
 mod jobs;
 mod keys;
 mod linger;
 mod matches;
+mod metrics;
 mod models;
+mod observe;
 mod openapi;
 mod orders;
 mod page;
@@ -28,17 +33,18 @@ mod tokens;
 mod upload_schema;
 mod uploads;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+pub use admission::Admission;
 use axum::{
-    Json, Router,
+    Router,
     http::{HeaderValue, Uri},
     middleware,
     response::IntoResponse,
 };
 pub use guard::AdminKey;
+pub use metrics::Metrics;
 pub use openapi::openapi_yaml;
-use serde_json::{Value, json};
 use tower_http::{
     catch_panic::CatchPanicLayer,
     cors::{AllowHeaders, AllowOrigin, Any, CorsLayer},
@@ -52,12 +58,17 @@ use crate::{jobs::Jobs, models::Models, projects::Projects};
 /// A body may take any time to arrive, as long as it keeps arriving.
 const BODY_SILENCE: Duration = Duration::from_secs(30);
 
-#[derive(Clone, Debug)]
-pub struct App {
+/// Handlers and each layer get a copy, so it is one pointer.
+pub type App = Arc<Parts>;
+
+#[derive(Debug)]
+pub struct Parts {
     pub projects: Projects,
     pub models: Models,
     pub jobs: Jobs,
     pub admin_key: Option<AdminKey>,
+    pub admission: Admission,
+    pub metrics: Metrics,
 }
 
 pub fn router(app: App, cors_origins: Vec<HeaderValue>) -> Router {
@@ -67,7 +78,9 @@ pub fn router(app: App, cors_origins: Vec<HeaderValue>) -> Router {
         .fallback(async |uri: Uri| Problem::no_such_route(&uri))
         .method_not_allowed_fallback(async || Problem::method_not_allowed())
         .layer(CatchPanicLayer::custom(|_| Problem::internal().into_response()))
+        .layer(middleware::from_fn_with_state(app.clone(), admission::admit))
         .layer(middleware::from_fn_with_state(app.clone(), guard::check))
+        .layer(middleware::from_fn_with_state(app.clone(), observe::watch))
         .layer(middleware::map_request(linger::wrap))
         .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE))
         .with_state(app);
@@ -81,7 +94,9 @@ pub fn router(app: App, cors_origins: Vec<HeaderValue>) -> Router {
 
 fn api() -> OpenApiRouter<App> {
     OpenApiRouter::default()
-        .routes(routes!(health))
+        .routes(routes!(health::alive))
+        .routes(routes!(health::ready))
+        .routes(routes!(metrics::get))
         .routes(routes!(projects::list))
         .routes(routes!(projects::get, projects::put, projects::patch, projects::delete))
         .routes(routes!(projects::summary))
@@ -124,10 +139,4 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(keys::list, keys::make))
         .routes(routes!(keys::revoke))
         .routes(routes!(jobs::get, jobs::cancel))
-}
-
-/// Check that the service is up
-#[utoipa::path(get, path = "/healthz", tag = "service", security(()), responses((status = OK, description = "Requests can be served", body = Object)))]
-async fn health() -> Json<Value> {
-    Json(json!({"status": "ok"}))
 }

@@ -1,13 +1,14 @@
 //! Training, listing and deleting review models.
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State, http::StatusCode, response::Response};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{
     App, Problem,
-    extract::{NoOptions, Path, Query, Upload},
-    jobs::{Accepted, Job},
+    body::Upload,
+    extract::{NoOptions, Path, Query},
+    jobs::{Job, Queue},
     page::List,
     projects::Paging,
 };
@@ -33,10 +34,11 @@ pub(super) async fn train(
     State(app): State<App>,
     Path(ModelPath { model }): Path<ModelPath>,
     _: NoOptions,
+    queue: Queue,
     Upload(body): Upload,
-) -> Result<Accepted, Problem> {
+) -> Result<Response, Problem> {
     let body = app.models.check(Some(&model), body).await?;
-    Ok(Accepted(app.jobs.enqueue(&Task::Train { model }, &body).await?))
+    queue.push(&Task::Train { model }, &body).await
 }
 
 /// Cross-validate a training, and keep no model
@@ -45,10 +47,11 @@ pub(super) async fn train(
 pub(super) async fn cross_validate(
     State(app): State<App>,
     _: NoOptions,
+    queue: Queue,
     Upload(body): Upload,
-) -> Result<Accepted, Problem> {
+) -> Result<Response, Problem> {
     let body = app.models.check(None, body).await?;
-    Ok(Accepted(app.jobs.enqueue(&Task::CrossValidate, &body).await?))
+    queue.push(&Task::CrossValidate, &body).await
 }
 
 /// List the trained models

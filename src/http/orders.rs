@@ -4,19 +4,17 @@ use std::time::Instant;
 
 use axum::{
     Json,
-    extract::State,
-    http::{HeaderMap, header::CONTENT_TYPE},
+    http::header::CONTENT_TYPE,
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    App, Problem,
-    extract::{Query, Upload},
-    imports::{File, FileForm, file_in},
-    jobs::{Accepted, Job},
-    uploads::prefers_async,
+    Problem,
+    body::{File, FileBytes, FileForm, Upload},
+    extract::Query,
+    jobs::{Job, Queue},
 };
 use crate::{
     cpu,
@@ -49,26 +47,24 @@ pub(super) async fn score(
 /// The body is a graph, or a jar, a war or a ZIP of class files.
 #[utoipa::path(post, path = "/v1/orders/solve", operation_id = "solve_order", tag = "orders",
     params(SolveOptions, ("Prefer" = Option<String>, Header, nullable = false, description = "`respond-async` makes it a job, whose result is JSON")),
-    request_body(content((Request = "application/json"), (File = "application/java-archive"), (FileForm = "multipart/form-data"))),
+    request_body(content((Request = "application/json"), (FileBytes = "application/java-archive"), (FileForm = "multipart/form-data"))),
     responses(
         (status = OK, description = "The best order found within the time limit",
             content((Plan = "application/json"), ("text/csv"), ("text/vnd.graphviz"), ("text/plain"))),
         (status = ACCEPTED, description = "A job whose result will be the plan", body = Job),
     ))]
 pub(super) async fn solve(
-    State(app): State<App>,
     Query(options): Query<SolveOptions>,
-    headers: HeaderMap,
-    Upload(body): Upload,
+    queue: Queue,
+    File { bytes: body, .. }: File,
 ) -> Result<Response, Problem> {
     let (started, format) = (Instant::now(), options.format);
-    let (_, body) = file_in(&headers, body).await?;
-    if !prefers_async(&headers) {
+    if !queue.is_preferred {
         let answer =
             cpu::aside(move |watcher| order::solve(&body, &options, started, watcher)).await?;
         Ok(([(CONTENT_TYPE, format.media_type())], answer).into_response())
     } else if format == Format::Json {
-        Ok(Accepted(app.jobs.enqueue(&Task::Order(options), &body).await?).into_response())
+        queue.push(&Task::Order(options), &body).await
     } else {
         Err(Problem::malformed(
             "invalid_option",
@@ -97,14 +93,12 @@ pub(super) struct CountedGraph {
 ///
 /// Nothing in it is run. The answer can be scored and solved as it is.
 #[utoipa::path(post, path = "/v1/orders/graph", operation_id = "count_graph", tag = "orders", params(GraphOptions),
-    request_body(content((File = "application/java-archive"), (FileForm = "multipart/form-data"))),
+    request_body(content((FileBytes = "application/java-archive"), (FileForm = "multipart/form-data"))),
     responses((status = OK, description = "The graph", body = CountedGraph)))]
 pub(super) async fn graph(
     Query(options): Query<GraphOptions>,
-    headers: HeaderMap,
-    Upload(body): Upload,
+    File { bytes: body, .. }: File,
 ) -> Result<Json<CountedGraph>, Problem> {
-    let (_, body) = file_in(&headers, body).await?;
     let found = cpu::aside(move |_| order::extract(&body, options.packages.as_deref())).await?;
     Ok(Json(CountedGraph { graph: found.graph, notes: found.notes }))
 }

@@ -116,6 +116,22 @@ impl Problem {
         )
     }
 
+    pub fn too_busy() -> Self {
+        let detail = "too many requests of this kind are under way here: send fewer at a time, and this one again";
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "too_busy", detail)
+    }
+
+    pub fn queue_full() -> Self {
+        let detail =
+            "too many jobs are waiting in this one's queue: send it again when some have finished";
+        Self::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail)
+    }
+
+    pub fn overloaded() -> Self {
+        let detail = "the service has as much work as it can hold: send the request again";
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "overloaded", detail)
+    }
+
     pub fn internal() -> Self {
         Self::new(
             StatusCode::INTERNAL_SERVER_ERROR,
@@ -153,8 +169,11 @@ impl From<projects::Error> for Problem {
             Import(error) => (&**error).into(),
             Store(cause) if cause.is_temporary() => {
                 tracing::warn!(%cause, "the database is unavailable");
-                let detail =
-                    "the database is unavailable: send the request again, which is always safe";
+                let detail = if cause.is_disk_full() {
+                    "the database's disk is full: send the request again once there is room"
+                } else {
+                    "the database is unavailable: send the request again"
+                };
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), detail)
             }
             Export(_) | Store(_) | Interrupted | Panicked => {
@@ -248,7 +267,9 @@ impl IntoResponse for Problem {
             (status, [(header::CONTENT_TYPE, MEDIA_TYPE)], Json(self)).into_response();
         let advice = match status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "1")),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some((header::RETRY_AFTER, "1"))
+            }
             _ => None,
         };
         response

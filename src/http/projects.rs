@@ -7,7 +7,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem,
-    extract::{Body, NoOptions, Path, Query},
+    body::Body,
+    extract::{NoOptions, Path, Query},
     page::{Cursor, Limit, List},
 };
 use crate::{

@@ -9,7 +9,8 @@ use axum::{
 
 use super::{
     App, Problem,
-    extract::{Body, NoOptions, Upload},
+    body::{Body, Upload},
+    extract::NoOptions,
 };
 use crate::{
     models,

@@ -9,13 +9,13 @@ use axum::{
 use serde::Deserialize;
 use sqlx::PgPool;
 
-use super::{Problem, extract::Path, jobs::NewJob};
+use super::{Problem, extract::Path};
 use crate::store::{
     self,
     keys::{Access, Key},
 };
 
-const PROJECT: &str = "/v1/projects/{project}";
+pub(super) const PROJECT: &str = "/v1/projects/{project}";
 
 enum Need {
     AnyKey,
@@ -36,7 +36,7 @@ impl Need {
             (_, "/v1/jobs/{job}", _) => Self::OwnJob,
             (
                 "GET" | "HEAD",
-                "/v1/projects" | "/v1/reviews/models" | "/v1/reviews/grade-table",
+                "/metrics" | "/v1/projects" | "/v1/reviews/models" | "/v1/reviews/grade-table",
                 _,
             )
             | ("POST", "/v1/experiments" | "/v1/reviews/grades", _) => Self::AnyKey,
@@ -54,15 +54,19 @@ struct Names {
     job: Option<String>,
 }
 
-/// Serves the request if `key` may make it. A job that it starts is its own.
+/// The template that the request's path fits, or nothing.
+pub(super) fn route(request: &Request) -> &str {
+    request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str)
+}
+
+/// Serves the request if `key` may make it.
 pub(super) async fn serve(
     db: &PgPool,
     key: Key,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str);
-    match Need::of(request.method().as_str(), route) {
+    match Need::of(request.method().as_str(), route(&request)) {
         Need::AnyKey => {}
         Need::Admin => return Err(Problem::forbidden("only the admin key may do this")),
         Need::Project(access) => {
@@ -84,11 +88,6 @@ pub(super) async fn serve(
             }
         }
     }
-    let id = key.id;
     request.extensions_mut().insert(key);
-    let response = next.run(request).await;
-    if let Some(NewJob(job)) = response.extensions().get().cloned() {
-        store::keys::give_job(db, id, &job).await?;
-    }
-    Ok(response)
+    Ok(next.run(request).await)
 }

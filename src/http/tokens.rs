@@ -6,7 +6,8 @@ use utoipa::ToSchema;
 
 use super::{
     App, Problem,
-    extract::{Body, NoOptions, Path},
+    body::Body,
+    extract::{NoOptions, Path},
     projects::ProjectPath,
 };
 use crate::{

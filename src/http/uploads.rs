@@ -3,18 +3,19 @@
 use axum::{
     Json,
     extract::State,
-    http::HeaderMap,
     response::{IntoResponse, Response},
 };
 
 use super::{
     App, Problem,
-    extract::{Path, Query, Upload},
-    jobs::{Accepted, Job},
+    body::Upload,
+    extract::{Path, Query},
+    jobs::{Job, Queue},
     projects::ProjectPath,
     upload_schema::Cases,
 };
 use crate::{
+    cpu,
     jobs::Task,
     projects::{Report, UploadOptions},
 };
@@ -35,20 +36,16 @@ pub(super) async fn post(
     State(app): State<App>,
     Path(ProjectPath { project }): Path<ProjectPath>,
     Query(options): Query<UploadOptions>,
-    headers: HeaderMap,
+    queue: Queue,
     Upload(body): Upload,
 ) -> Result<Response, Problem> {
-    if prefers_async(&headers) {
-        let job = app.jobs.enqueue(&Task::Upload { project, options }, &body).await?;
-        return Ok(Accepted(job).into_response());
+    if queue.is_preferred {
+        return queue.push(&Task::Upload { project, options }, &body).await;
     }
-    let report = app.projects.upload(&project, body, &options).await?;
-    Ok(Json(Problem::unless_all_rejected(report)?).into_response())
+    answer(app.projects.upload(&project, body, &options).await?).await
 }
 
-pub(super) fn prefers_async(headers: &HeaderMap) -> bool {
-    let values = headers.get_all("prefer").iter().filter_map(|value| value.to_str().ok());
-    values
-        .flat_map(|value| value.split([',', ';']))
-        .any(|wish| wish.trim().eq_ignore_ascii_case("respond-async"))
+pub(super) async fn answer(report: Report) -> Result<Response, Problem> {
+    let bytes = report.results.len() * cpu::BYTES_PER_MOVE;
+    cpu::run(bytes, || Ok(Json(Problem::unless_all_rejected(report)?).into_response())).await
 }

@@ -44,10 +44,15 @@ impl Jobs {
         Self { projects, models, enqueued: Arc::default() }
     }
 
-    pub async fn enqueue(&self, task: &Task, body: &[u8]) -> Result<JobRow, store::Error> {
-        let job =
-            store::jobs::enqueue(self.projects.db(), &task.lane(), &json!(task).to_string(), body)
-                .await?;
+    /// The job belongs to the key `owner`, or else to the admin. There is none if too many are waiting.
+    pub async fn enqueue(
+        &self,
+        task: &Task,
+        body: &[u8],
+        owner: Option<i64>,
+    ) -> Result<Option<JobRow>, store::Error> {
+        let (lane, task) = (task.lane(), store::to_json(task));
+        let job = store::jobs::enqueue(self.projects.db(), &lane, owner, &task, body).await?;
         self.enqueued.notify_one();
         Ok(job)
     }

@@ -12,6 +12,7 @@ use std::{
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
 
 use super::{Failure, Jobs, Task, task};
 use crate::store::{
@@ -19,7 +20,8 @@ use crate::store::{
     jobs::{Claimed, Status},
 };
 
-const RUNNERS: usize = 2;
+/// One lane has one at most, so long work in a few leaves runners for the others.
+const RUNNERS: usize = 4;
 /// How often an idle runner looks for jobs from other instances.
 const POLL: Duration = Duration::from_secs(1);
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -71,6 +73,7 @@ impl Jobs {
             return Ok(false);
         };
         let lease = job.lease.clone();
+        let span = tracing::error_span!("job", id = lease.id, attempt = lease.attempt);
         let outcome = if job.cancelled {
             Err(Failure::cancelled())
         } else if lease.attempt > MAX_ATTEMPTS {
@@ -78,9 +81,10 @@ impl Jobs {
                 format!("the service stopped during each of {MAX_ATTEMPTS} attempts at the job");
             Err(Failure { code: "abandoned", detail })
         } else {
-            match self.attend(job, shutdown).await {
+            match self.attend(job, shutdown).instrument(span.clone()).await {
                 // A cancelled job fails when it is next claimed.
                 Err(error) if error.is_temporary() => {
+                    tracing::warn!(parent: &span, %error, "interrupted");
                     return store::jobs::release(db, &lease).await.map(|()| false);
                 }
                 outcome => outcome.map_err(Failure::from),
@@ -89,6 +93,7 @@ impl Jobs {
         match outcome {
             Ok(result) => store::jobs::finish(db, &lease, Status::Done, &result).await?,
             Err(failure) => {
+                tracing::info!(parent: &span, code = failure.code, "failed");
                 store::jobs::finish(db, &lease, Status::Failed, &json!(failure).to_string())
                     .await?;
             }
@@ -105,7 +110,8 @@ impl Jobs {
     ) -> Result<String, task::Error> {
         let progress = Arc::new(Progress { done: AtomicU32::new(0), stop: shutdown.child_token() });
         let task: Task = serde_json::from_str(&job.task)?;
-        let mut running = tokio::spawn(task.run(self.clone(), job.body, progress.clone()));
+        let mut running =
+            tokio::spawn(task.run(self.clone(), job.body, progress.clone()).in_current_span());
         loop {
             tokio::select! {
                 outcome = &mut running => return outcome?,

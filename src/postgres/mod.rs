@@ -3,6 +3,7 @@
 //! - The server is an installed one if there is one, or else a pinned build that is fetched once.
 //! - It listens only on a Unix socket in a folder that no other user can enter.
 //! - It never outlives this process, even after `kill -9`, and a restart waits for its exit.
+//! - If it dies, it is started again.
 //! - Under root it runs as an unprivileged user, because PostgreSQL refuses to run as root.
 //!
 //! Everything here blocks, so call it outside the async executor.
@@ -15,12 +16,13 @@ mod error;
 #[cfg(feature = "fetch-postgres")]
 mod fetch;
 mod folders;
+mod keeper;
 mod log;
 mod socket;
 mod supervisor;
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
@@ -32,16 +34,16 @@ pub use self::error::Error;
 #[cfg(feature = "fetch-postgres")]
 pub use self::fetch::Error as FetchError;
 pub use self::folders::{cache_dir, create_reachable, default_data_dir};
+use self::keeper::Keeper;
 use self::socket::Socket;
 use self::supervisor::Supervisor;
 
 /// A running server. Dropping it shuts the server down and waits for the exit.
 #[derive(Debug)]
 pub struct PrivatePostgres {
-    // Fields drop in order, and the server must stop before its socket's folder goes.
-    _supervisor: Supervisor,
-    socket: Socket,
-    binaries: Binaries,
+    _keeper: Keeper,
+    socket_dir: PathBuf,
+    bin_dir: PathBuf,
 }
 
 impl PrivatePostgres {
@@ -64,15 +66,18 @@ impl PrivatePostgres {
         }
 
         let socket = Socket::for_cluster(cluster.path(), &account)?;
-        let mut supervisor = Supervisor::spawn(&data_dir, &cluster, &socket, &binaries, &account)?;
-        supervisor.wait_until_ready(&cluster, &socket, data_dir.log())?;
-        tracing::info!(
-            version = binaries.major_version(),
-            data_dir = %data_dir.path().display(),
-            "started a private PostgreSQL"
-        );
+        let (socket_dir, bin_dir) = (socket.dir().to_owned(), binaries.dir().to_owned());
+        let (version, folder) = (binaries.major_version(), data_dir.path().display().to_string());
+        // The folder's lock and the socket's folder last as long as this does.
+        let keeper = Keeper::new(move || {
+            let cluster = Cluster::within(&data_dir);
+            let mut server = Supervisor::spawn(&data_dir, &cluster, &socket, &binaries, &account)?;
+            server.wait_until_ready(&cluster, &socket, data_dir.log())?;
+            Ok(server)
+        })?;
+        tracing::info!(version, data_dir = folder, "started a private PostgreSQL");
 
-        Ok(Self { _supervisor: supervisor, socket, binaries })
+        Ok(Self { _keeper: keeper, socket_dir, bin_dir })
     }
 
     /// Connects the superuser to the database `postgres`.
@@ -82,7 +87,7 @@ impl PrivatePostgres {
     #[must_use]
     pub fn connect_options(&self) -> PgConnectOptions {
         PgConnectOptions::new_without_pgpass()
-            .socket(self.socket.dir())
+            .socket(&self.socket_dir)
             .port(Socket::NUMBER)
             .ssl_mode(PgSslMode::Disable)
             .username(SUPERUSER)
@@ -93,6 +98,6 @@ impl PrivatePostgres {
     /// The folder of the server's programs, such as `pgbench` and `pg_dump`.
     #[must_use]
     pub fn bin_dir(&self) -> &Path {
-        self.binaries.dir()
+        &self.bin_dir
     }
 }

@@ -80,6 +80,10 @@ impl Supervisor {
         Ok(Self { shell })
     }
 
+    pub fn has_exited(&mut self) -> bool {
+        matches!(self.shell.try_wait(), Ok(Some(_)))
+    }
+
     pub fn wait_until_ready(
         &mut self,
         cluster: &Cluster,
@@ -89,7 +93,7 @@ impl Supervisor {
         let deadline = Instant::now() + START_TIMEOUT;
         // In this order: a server clears a crashed predecessor's mark before it listens.
         while !(socket.is_listening() && cluster.is_marked_ready()) {
-            if self.shell.try_wait()?.is_some() {
+            if self.has_exited() {
                 return Err(Error::Exited { log: log.quote() });
             }
             if Instant::now() >= deadline {

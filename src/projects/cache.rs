@@ -42,15 +42,23 @@ impl Cache {
             let Some((oldest, _)) = idle.min_by_key(|(_, last_used)| last_used) else {
                 break;
             };
+            discard(oldest.library.try_lock().ok().and_then(|mut library| library.take()));
             let name = oldest.name.clone();
             slots.remove(&name);
         }
         slot
     }
 
-    pub fn forget(&self, name: &Name) {
-        // Dropped after the lock is released, since freeing a large project takes a while.
-        let _forgotten = self.slots.lock().unwrap_or_else(PoisonError::into_inner).remove(name);
+    /// Slots and bytes.
+    pub fn size(&self) -> (usize, usize) {
+        (self.slots.lock().unwrap_or_else(PoisonError::into_inner).len(), self.used.load(Relaxed))
+    }
+}
+
+/// Freeing a large library takes a second, which no request should wait for.
+pub(super) fn discard(library: Option<Library>) {
+    if let Some(library) = library {
+        tokio::task::spawn_blocking(move || drop(library));
     }
 }
 

@@ -1,8 +1,8 @@
 //! What happens to projects and their cases.
 //!
 //! Each project has one writer at a time in this process, and one at a time across processes. A
-//! write is answered only after its commit, and runs in a task of its own, so a client that hangs
-//! up cannot stop it half-way. Lists are read from SQL and never wait for a writer.
+//! write is answered only after its commit, and once begun runs in a task of its own, so a client
+//! that hangs up cannot stop it half-way. Lists are read from SQL and never wait for a writer.
 
 mod cache;
 mod curate;
@@ -38,11 +38,17 @@ pub use settings::{InvalidSettings, Settings};
 use sqlx::PgPool;
 pub use summary::{Growth, Period};
 use tokio_util::task::TaskTracker;
+use tracing::Instrument;
 pub use upload::UploadOptions;
 pub use variants::Family;
 pub use view::CaseView;
 
-use self::{cache::Cache, curate::InvalidDecision, imports::Conflict, session::Session};
+use self::{
+    cache::{Cache, Turn, discard},
+    curate::InvalidDecision,
+    imports::Conflict,
+    session::Session,
+};
 use crate::{
     case,
     cluster::{ClusterId, Placement, SharedWord},
@@ -148,6 +154,11 @@ impl Projects {
         &self.db
     }
 
+    /// How many projects are in memory, and about how many bytes they take.
+    pub fn in_memory(&self) -> (usize, usize) {
+        self.cache.size()
+    }
+
     pub async fn find(&self, name: &Name) -> Result<Project, Error> {
         let row = store::projects::find(&self.db, name).await?;
         row.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
@@ -160,12 +171,14 @@ impl Projects {
         settings: Map<String, Value>,
     ) -> Result<(Project, bool), Error> {
         let settings = Settings::default().with(settings)?;
+        let _turn = self.turn(name).await;
         let mut tx = self.db.begin().await?;
         let (row, is_new) = store::projects::lock_or_create(&mut tx, name).await?;
         Ok((configure(tx, row.try_into()?, settings).await?, is_new))
     }
 
     pub async fn patch(&self, name: &Name, changes: Map<String, Value>) -> Result<Project, Error> {
+        let _turn = self.turn(name).await;
         let mut tx = self.db.begin().await?;
         let project = lock(&mut tx, name).await?;
         let settings = project.settings.with(changes)?;
@@ -173,11 +186,12 @@ impl Projects {
     }
 
     pub async fn delete(&self, name: &Name) -> Result<(), Error> {
+        let mut turn = self.turn(name).await;
         let mut tx = self.db.begin().await?;
         let project = lock(&mut tx, name).await?;
         store::projects::delete(&mut tx, project.row.id).await?;
         tx.commit().await?;
-        self.cache.forget(name);
+        discard(turn.take());
         Ok(())
     }
 
@@ -226,9 +240,21 @@ impl Projects {
         T: Send + 'static,
         F: Future<Output = Result<T, Error>> + Send,
     {
-        let (db, slot) = (self.db.clone(), self.cache.slot(name));
-        let task = async move { work(Session::open(&db, slot.lock().await).await?).await };
-        self.writes.spawn(task).await.map_err(|_| Error::Panicked)?
+        let (db, turn) = (self.db.clone(), self.turn(name).await);
+        self.see_through(async move { work(Session::open(&db, turn).await?).await }).await
+    }
+
+    /// Writers wait here, where they hold no connection and leave with their clients.
+    async fn turn(&self, name: &Name) -> Turn {
+        self.cache.slot(name).lock().await
+    }
+
+    /// Finishes `write` even if its client leaves.
+    async fn see_through<T: Send + 'static>(
+        &self,
+        write: impl Future<Output = Result<T, Error>> + Send + 'static,
+    ) -> Result<T, Error> {
+        self.writes.spawn(write.in_current_span()).await.map_err(|_| Error::Panicked)?
     }
 }
 

@@ -18,7 +18,7 @@ use tokio::sync::{Notify, oneshot};
 
 use super::{
     Error, Projects, Report,
-    cache::{Slot, Turn},
+    cache::{Slot, Turn, discard},
     library::Library,
     plan,
     upload::{Rules, store_locked},
@@ -97,6 +97,10 @@ pub(super) async fn store(
         let (reply, answer) = oneshot::channel();
         let was_attended = {
             let mut queue = slot.posts.queue();
+            // Clients that give up and try again must not pile up behind a long write.
+            if queue.waiting.len() >= POSTS_PER_COMMIT {
+                queue.waiting.retain(|(_, reply)| !reply.is_closed());
+            }
             queue.waiting.push_back((post, reply));
             mem::replace(&mut queue.is_attended, true)
         };
@@ -143,7 +147,7 @@ async fn take_turn(projects: &Projects, mut turn: Turn) {
                 Ok(()) => {}
                 Err(error) => {
                     // The commit may have happened or not.
-                    *turn = None;
+                    discard(turn.take());
                     return answer(unstored.posts, Err(error));
                 }
             }

@@ -88,10 +88,9 @@ impl Projects {
         bytes: usize,
         rules: Rules,
     ) -> Result<Report, Error> {
-        let (db, slot) = (self.db.clone(), self.cache.slot(name));
-        let task =
-            async move { store_locked(&db, slot.lock().await, vec![inputs], bytes, &rules).await };
-        Ok(self.writes.spawn(task).await.map_err(|_| Error::Panicked)??.remove(0))
+        let (db, turn) = (self.db.clone(), self.turn(name).await);
+        let write = async move { store_locked(&db, turn, vec![inputs], bytes, &rules).await };
+        Ok(self.see_through(write).await?.remove(0))
     }
 }
 

@@ -9,6 +9,9 @@ use utoipa::ToSchema;
 use super::Error;
 use crate::case::Time;
 
+const MAX_JOBS_IN_LANE: i64 = 1000;
+const MAX_BYTES_IN_LANE: i64 = 3_000_000_000;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
@@ -54,10 +57,38 @@ macro_rules! returning_job {
     };
 }
 
-pub async fn enqueue(db: &PgPool, lane: &str, task: &str, body: &[u8]) -> Result<JobRow, Error> {
-    let query =
-        sqlx::query_as(returning_job!("INSERT INTO jobs (lane, task, body) VALUES ($1, $2, $3)"));
-    Ok(query.bind(lane).bind(task).bind(body).fetch_one(db).await?)
+/// Stores nothing if the lane is full.
+pub async fn enqueue(
+    db: &PgPool,
+    lane: &str,
+    owner: Option<i64>,
+    task: &str,
+    body: &[u8],
+) -> Result<Option<JobRow>, Error> {
+    let query = sqlx::query_as(returning_job!(
+        "INSERT INTO jobs (lane, owner, task, body) SELECT $1, $2, $3, $4
+         FROM jobs WHERE lane = $1 AND finished_at IS NULL
+         HAVING count(*) < $5 AND coalesce(sum(length(body)), 0) < $6"
+    ));
+    let query = query.bind(lane).bind(owner).bind(task).bind(body);
+    Ok(query.bind(MAX_JOBS_IN_LANE).bind(MAX_BYTES_IN_LANE).fetch_optional(db).await?)
+}
+
+#[derive(Clone, Copy, Debug, FromRow)]
+pub struct Unfinished {
+    #[sqlx(try_from = "i64")]
+    pub queued: usize,
+    #[sqlx(try_from = "i64")]
+    pub running: usize,
+}
+
+pub async fn count_unfinished(db: &PgPool) -> Result<Unfinished, Error> {
+    let query = sqlx::query_as(
+        "SELECT count(*) FILTER (WHERE status = 'queued') AS queued,
+                count(*) FILTER (WHERE status = 'running') AS running
+         FROM jobs WHERE finished_at IS NULL",
+    );
+    Ok(query.fetch_one(db).await?)
 }
 
 pub async fn find(db: &PgPool, id: &str) -> Result<Option<JobRow>, Error> {

@@ -49,11 +49,6 @@ pub async fn delete(db: &PgPool, id: i64) -> Result<bool, Error> {
         == 1)
 }
 
-pub async fn give_job(db: &PgPool, key: i64, job: &str) -> Result<(), Error> {
-    sqlx::query("UPDATE jobs SET owner = $1 WHERE id = $2").bind(key).bind(job).execute(db).await?;
-    Ok(())
-}
-
 pub async fn owns_job(db: &PgPool, key: i64, job: &str) -> Result<bool, Error> {
     let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM jobs WHERE id = $2 AND owner = $1)");
     Ok(query.bind(key).bind(job).fetch_one(db).await?)

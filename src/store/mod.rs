@@ -18,6 +18,7 @@ use std::{sync::Arc, time::Duration};
 use futures_util::{Stream, TryStreamExt};
 use sqlx::{
     Connection, PgPool, Postgres, Row,
+    error::DatabaseError,
     migrate::MigrateError,
     postgres::{PgConnectOptions, PgPoolOptions, PgRow},
 };
@@ -28,6 +29,19 @@ use crate::case::CaseNumber;
 const MAX_CONNECTIONS: u32 = 16;
 /// A connection that has rested longer than this is pinged before it is used.
 const TRUSTED_REST: Duration = Duration::from_millis(100);
+/// How long a request waits for a connection, which covers a quick restart of the server.
+const CONNECTION_PATIENCE: Duration = Duration::from_secs(5);
+/// A probe must hear of trouble before its own timeout.
+const PROBE_PATIENCE: Duration = Duration::from_secs(2);
+const SESSION_SETTINGS: &str = "
+    -- Every query has an index to use. Plans are cached, and one made while a table was small would
+    -- go on scanning it after an upload has made it large.
+    SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off;
+    -- An instance whose machine has vanished loses its locks within half a minute.
+    SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;
+    SET tcp_user_timeout = '25s';
+    -- One that has only stalled makes the others' writes fail, and not hang.
+    SET lock_timeout = '60s'";
 const OLDEST_SERVER: u32 = 15_00_00;
 /// A page ends once its items have this many bytes.
 pub const PAGE_BYTES: usize = 16_000_000;
@@ -53,13 +67,20 @@ impl Error {
             | sqlx::Error::Tls(_)
             | sqlx::Error::PoolTimedOut
             | sqlx::Error::PoolClosed => true,
-            // Lost connection, rollback, lack of resources, operator's action, system error.
-            sqlx::Error::Database(error) => {
-                let code = error.code().unwrap_or_default();
-                ["08", "40", "53", "57", "58"].iter().any(|class| code.starts_with(class))
-            }
-            _ => false,
+            // Lost connection, read-only server, rollback, lack of resources, lock not had in time,
+            // operator's action, system error.
+            _ => self.is_among(&["08", "25006", "40", "53", "55P03", "57", "58"]),
         }
+    }
+
+    pub fn is_disk_full(&self) -> bool {
+        self.is_among(&["53100"])
+    }
+
+    /// Each of `codes` is a SQLSTATE or a class of them.
+    fn is_among(&self, codes: &[&str]) -> bool {
+        let code = self.0.as_database_error().and_then(DatabaseError::code);
+        code.is_some_and(|code| codes.iter().any(|start| code.starts_with(start)))
     }
 }
 
@@ -91,7 +112,7 @@ pub async fn connect(options: PgConnectOptions) -> Result<PgPool, ConnectError> 
 
     let pool = PgPoolOptions::new()
         .max_connections(MAX_CONNECTIONS)
-        .acquire_timeout(Duration::from_secs(10))
+        .acquire_timeout(CONNECTION_PATIENCE)
         // A ping would double the round trips of a post, so only resting connections get one.
         .test_before_acquire(false)
         .before_acquire(|connection, history| {
@@ -102,19 +123,24 @@ pub async fn connect(options: PgConnectOptions) -> Result<PgPool, ConnectError> 
                 Ok(true)
             })
         })
-        // Every query has an index to use. Plans are cached, and one made while a table was small
-        // would go on scanning it after an upload has made it large.
         .after_connect(|connection, _| {
-            Box::pin(async move {
-                sqlx::raw_sql(
-                    "SET enable_seqscan = off; SET enable_bitmapscan = off; SET jit = off",
-                )
-                .execute(connection)
-                .await?;
-                Ok(())
-            })
+            Box::pin(
+                async move { sqlx::raw_sql(SESSION_SETTINGS).execute(connection).await.map(drop) },
+            )
         });
     Ok(pool.connect_lazy_with(options))
+}
+
+/// Fails on a standby too.
+pub async fn check_writable(db: &PgPool) -> Result<(), Error> {
+    sqlx::query("DELETE FROM grade_table WHERE false").execute(db).await?;
+    Ok(())
+}
+
+/// Gives up on `query` soon, for a caller that only wants to know how things are.
+pub async fn promptly<T>(query: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
+    let outcome = tokio::time::timeout(PROBE_PATIENCE, query).await;
+    outcome.map_err(|_| sqlx::Error::PoolTimedOut)?
 }
 
 /// A transaction whose reads all see the database as of its first.

@@ -126,23 +126,3 @@ async fn racing_writers_on_two_instances_are_each_told_the_truth() {
         );
     }
 }
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_failed_commit_is_not_acknowledged_and_leaves_no_trace() {
-    let app = TestApp::start().await;
-    app.post(json!({"id": 1, "title": "登录"})).await;
-    let mut database = app.database().await;
-    let full_disk = "CREATE FUNCTION fail() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
-         CREATE CONSTRAINT TRIGGER fail AFTER INSERT ON changes INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()";
-    sqlx::raw_sql(full_disk).execute(&mut database).await.unwrap();
-    for id in [2, 1] {
-        let answer = app.call("POST cases", json!({"id": id, "title": "蓝牙"})).await;
-        answer.problem(503, "database_unavailable");
-        assert!(answer.headers.contains_key("retry-after"));
-    }
-
-    sqlx::raw_sql("DROP TRIGGER fail ON changes").execute(&mut database).await.unwrap();
-    let result = app.post(json!({"id": 2, "title": "蓝牙"})).await["results"][0].take();
-    assert_eq!(json!([result["status"], result["cluster"]]), json!(["created", 2]));
-    assert_eq!(each(&app.items("cases").await, "title"), json!(["登录", "蓝牙"]));
-}

@@ -1,10 +1,8 @@
 //! The binary as an operator meets it.
 
-use std::process::Command;
-
 use sqlx::{Connection, PgConnection};
 
-use crate::support::{Client, Process, SAMPLE, new_database};
+use crate::support::{Client, Process, Roadblock, SAMPLE, new_database, signal};
 
 #[test]
 fn it_refuses_to_start_unsafely_and_says_why() {
@@ -38,22 +36,13 @@ async fn sigterm_lets_a_write_finish_and_a_restart_finds_it() {
     client.send("PUT /v1/projects/p", &[], "{}").await.json();
 
     // Holding the project's lock keeps the upload under way until the signal has been taken.
-    let mut holder = PgConnection::connect(&url).await.unwrap();
-    sqlx::raw_sql("BEGIN; SELECT FROM projects FOR UPDATE").execute(&mut holder).await.unwrap();
+    let mut roadblock = Roadblock::on_projects(PgConnection::connect(&url).await.unwrap()).await;
     let upload =
         tokio::spawn(async move { client.send("POST /v1/projects/p/cases", &[], SAMPLE).await });
-    let is_awaited =
-        "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))";
-    while sqlx::query(is_awaited).fetch_optional(&mut holder).await.unwrap().is_none() {}
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -TERM {}", service.child.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
+    roadblock.is_reached().await;
+    signal("TERM", service.child.id());
     while tokio::net::TcpStream::connect(service.address).await.is_ok() {}
-    holder.close().await.unwrap();
+    drop(roadblock);
 
     assert_eq!(upload.await.unwrap().json()["created"], 62);
     assert!(service.child.wait().unwrap().success());

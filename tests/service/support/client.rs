@@ -26,11 +26,15 @@ pub struct Answer {
 
 impl Client {
     pub async fn connect(address: SocketAddr) -> Self {
-        let stream = TcpStream::connect(address).await.unwrap();
-        stream.set_nodelay(true).unwrap();
-        let (connection, driver) = handshake(TokioIo::new(stream)).await.unwrap();
+        Self::try_connect(address).await.unwrap()
+    }
+
+    pub async fn try_connect(address: SocketAddr) -> anyhow::Result<Self> {
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        let (connection, driver) = handshake(TokioIo::new(stream)).await?;
         tokio::spawn(driver);
-        Self { address, connection }
+        Ok(Self { address, connection })
     }
 
     /// `call` is a method and a path, like `GET /healthz`.
@@ -40,6 +44,16 @@ impl Client {
         headers: &[(&str, &str)],
         body: impl Into<Bytes>,
     ) -> Answer {
+        self.try_send(call, headers, body).await.unwrap()
+    }
+
+    /// Fails if the connection breaks.
+    pub async fn try_send(
+        &mut self,
+        call: &str,
+        headers: &[(&str, &str)],
+        body: impl Into<Bytes>,
+    ) -> anyhow::Result<Answer> {
         let (method, path) = call.split_once(' ').unwrap();
         let mut request = Request::builder().method(method).uri(path);
         for &(name, value) in headers {
@@ -48,14 +62,14 @@ impl Client {
         if !headers.iter().any(|&(name, _)| name == "host") {
             request = request.header("host", self.address.to_string());
         }
-        self.connection.ready().await.unwrap();
-        let request = request.body(Full::new(body.into())).unwrap();
-        let (head, body) = self.connection.send_request(request).await.unwrap().into_parts();
-        Answer {
+        self.connection.ready().await?;
+        let request = request.body(Full::new(body.into()))?;
+        let (head, body) = self.connection.send_request(request).await?.into_parts();
+        Ok(Answer {
             status: head.status,
             headers: head.headers,
-            body: body.collect().await.unwrap().to_bytes(),
-        }
+            body: body.collect().await?.to_bytes(),
+        })
     }
 }
 

@@ -14,10 +14,10 @@ use std::{
 };
 
 pub use client::{Answer, Client};
-pub use process::Process;
+pub use process::{Process, database_url};
 use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
-use testsift::{Config, Service, postgres::PrivatePostgres};
+use testsift::{Config, LogFormat, Service, postgres::PrivatePostgres};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
 pub const SAMPLE: &str = include_str!("../../../samples/android-performance.ndjson");
@@ -43,7 +43,7 @@ pub async fn new_database() -> String {
         .execute(&mut admin)
         .await
         .unwrap();
-    process::database_url(&SERVER.0, &name)
+    database_url(&SERVER.0, &name)
 }
 
 pub struct TestApp {
@@ -58,13 +58,19 @@ impl TestApp {
     }
 
     pub async fn with(adjust: impl FnOnce(&mut Config)) -> Self {
+        Self::on(new_database().await, adjust).await
+    }
+
+    pub async fn on(database_url: String, adjust: impl FnOnce(&mut Config)) -> Self {
         let mut config = Config {
             listen: ([127, 0, 0, 1], 0).into(),
-            database_url: Some(new_database().await),
+            database_url: Some(database_url),
             data_dir: None,
             admin_key: None,
             cors_origins: Vec::new(),
             cache_mb: 100,
+            bodies_mb: 600,
+            log_format: LogFormat::Text,
             encoders: Vec::new(),
             hub: None,
         };
@@ -86,6 +92,17 @@ impl TestApp {
 
     pub async fn database(&self) -> PgConnection {
         PgConnection::connect(self.config.database_url.as_ref().unwrap()).await.unwrap()
+    }
+
+    pub async fn execute(&self, statements: &'static str) {
+        sqlx::raw_sql(statements).execute(&mut self.database().await).await.unwrap();
+    }
+
+    /// Waits until one of the metrics has the value.
+    pub async fn metric_reaches(&self, name: &str, value: usize) {
+        let line = format!("\ntestsift_{name} {value}\n");
+        eventually(&line, async || self.send("GET /metrics", &[], "").await.text().contains(&line))
+            .await;
     }
 
     /// `call` is a method and a path. A path without a leading slash is under the project `p`.
@@ -134,14 +151,13 @@ impl TestApp {
 
     /// Waits until the job has left each of `statuses`.
     pub async fn job_after(&self, job: &Value, statuses: &[&str]) -> Value {
-        for _ in 0..6000 {
-            let job = self.get(&format!("/v1/jobs/{}", job["id"].as_str().unwrap())).await;
-            if !statuses.contains(&job["status"].as_str().unwrap()) {
-                return job;
-            }
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
-        panic!("the job is stuck: {job}");
+        let (path, mut job) = (format!("/v1/jobs/{}", job["id"].as_str().unwrap()), Value::Null);
+        let has_left = async || {
+            job = self.get(&path).await;
+            !statuses.contains(&job["status"].as_str().unwrap())
+        };
+        eventually("the job moves on", has_left).await;
+        job
     }
 
     pub async fn finished(&self, job: &Value) -> Value {
@@ -149,7 +165,48 @@ impl TestApp {
     }
 }
 
+/// Keeps every project's writers waiting until it is dropped.
+pub struct Roadblock(PgConnection);
+
+impl Roadblock {
+    pub async fn on_projects(mut connection: PgConnection) -> Self {
+        sqlx::raw_sql("BEGIN; SELECT FROM projects FOR UPDATE")
+            .execute(&mut connection)
+            .await
+            .unwrap();
+        Self(connection)
+    }
+
+    /// Waits until a write has run into it.
+    pub async fn is_reached(&mut self) {
+        let waiters = "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))";
+        eventually("a write waits", async || {
+            sqlx::query(waiters).fetch_optional(&mut self.0).await.unwrap().is_some()
+        })
+        .await;
+    }
+}
+
+pub async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
+    for _ in 0..6000 {
+        if holds().await {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(10)).await;
+    }
+    panic!("never came true: {what}");
+}
+
+pub fn signal(name: &str, process: u32) {
+    let kill = format!("kill -{name} {process}");
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 impl Answer {
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.body).unwrap()
+    }
+
     /// Asserts that this is the problem `code`, and returns its detail.
     #[track_caller]
     pub fn problem(&self, status: u16, code: &str) -> String {
