@@ -708,6 +708,65 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+  /v1/projects/{project}/backup:
+    get:
+      tags:
+      - projects
+      summary: Download a backup of the whole project
+      description: It has the cases, their history, the clusters, decisions, settings and feed, all as of one moment.
+      operationId: back_up
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      responses:
+        '200':
+          description: The backup
+          content:
+            application/zip: {}
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+    put:
+      tags:
+      - projects
+      summary: Restore a backup as a new project
+      description: Cases, clusters and decisions have the ids that they had. Only the admin key may do it.
+      operationId: restore_backup
+      parameters:
+      - name: project
+        in: path
+        description: The project's name.
+        required: true
+        schema:
+          type: string
+        example: demo
+      requestBody:
+        content:
+          application/zip:
+            schema:
+              $ref: '#/components/schemas/File'
+        required: true
+      responses:
+        '201':
+          description: The project
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Project'
+        default:
+          description: An error
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
   /v1/projects/{project}/cases:
     get:
       tags:
@@ -1906,7 +1965,7 @@ paths:
       tags:
       - duplicates
       summary: List families of variants, each a candidate for one parameterised case
-      description: A page covers up to 500 cases, cluster by cluster, so it may be empty and still have a `next`.
+      description: A page covers up to 500 cases, so it may be empty and still have a `next`.
       operationId: list_variants
       parameters:
       - name: project
@@ -2838,20 +2897,24 @@ components:
       properties:
         groups:
           type: integer
-          format: int64
+          format: int32
           description: In the safe list.
+          minimum: 0
         removable:
           type: integer
-          format: int64
+          format: int32
           description: Their cases without the keepers.
+          minimum: 0
         confirmed:
           type: integer
-          format: int64
+          format: int32
           description: How many of those a person has confirmed.
+          minimum: 0
         needs_a_look:
           type: integer
-          format: int64
+          format: int32
           description: Groups in the other list.
+          minimum: 0
     DuplicateGroup:
       type: object
       required:
@@ -3426,18 +3489,22 @@ components:
           description: Its first day, in the project's time zone.
         new_cases:
           type: integer
-          format: int64
+          format: int32
+          minimum: 0
         new_clusters:
           type: integer
-          format: int64
+          format: int32
           description: Clusters whose first case is from this period.
+          minimum: 0
         cases:
           type: integer
-          format: int64
+          format: int32
           description: Up to the end of the period.
+          minimum: 0
         clusters:
           type: integer
-          format: int64
+          format: int32
+          minimum: 0
     ImportColumn:
       type: object
       required:
@@ -3813,7 +3880,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_Cluster:
       type: object
       required:
@@ -3876,7 +3945,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_Decision:
       type: object
       required:
@@ -3914,7 +3985,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_DuplicateGroup:
       type: object
       required:
@@ -3966,7 +4039,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_GroupMember:
       type: object
       required:
@@ -4016,7 +4091,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_Key:
       type: object
       required:
@@ -4047,7 +4124,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_Project:
       type: object
       required:
@@ -4088,7 +4167,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_ReviewModel:
       type: object
       required:
@@ -4119,7 +4200,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     List_VariantFamily:
       type: object
       required:
@@ -4148,7 +4231,9 @@ components:
           type:
           - string
           - 'null'
-          description: Pass it as `cursor` to get the next page. Null on the last.
+          description: |-
+            Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+            or empty and still have one.
     Match:
       allOf:
       - $ref: '#/components/schemas/Finding'

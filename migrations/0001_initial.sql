@@ -14,6 +14,11 @@ CREATE TABLE projects (
     next_cluster integer NOT NULL DEFAULT 1,
     cases        integer NOT NULL DEFAULT 0,
     clusters     integer NOT NULL DEFAULT 0,
+    -- Counts of the rows in `duplicates`.
+    groups       integer NOT NULL DEFAULT 0,
+    removable    integer NOT NULL DEFAULT 0,
+    confirmed    integer NOT NULL DEFAULT 0,
+    needs_a_look integer NOT NULL DEFAULT 0,
     -- What has happened since the last regrouping that another would put right.
     placed_alone     integer NOT NULL DEFAULT 0,
     settings_changed boolean NOT NULL DEFAULT false,
@@ -69,6 +74,21 @@ CREATE TABLE old_versions (
     basis       text,
     PRIMARY KEY (project, number, revision)
 );
+
+-- A digest of each full block of 128 case numbers, for searches and the summary.
+CREATE TABLE blocks (
+    project  bigint NOT NULL,
+    block    integer NOT NULL,
+    -- The quarters of an hour in which its cases were created, in order, and how many were in each.
+    quarters integer[] NOT NULL,
+    cases    integer[] NOT NULL,
+    -- A Bloom filter of all the texts and modules that they have had.
+    sieve    bigint[] NOT NULL,
+    PRIMARY KEY (project, block)
+);
+-- A row fits one page, where a search can test a few bits without unpacking anything.
+ALTER TABLE blocks ALTER quarters SET STORAGE PLAIN, ALTER cases SET STORAGE PLAIN,
+    ALTER sieve SET STORAGE PLAIN, ALTER project SET STATISTICS 0;
 
 -- A cluster that loses all its cases keeps its row.
 CREATE TABLE clusters (
@@ -126,7 +146,7 @@ CREATE TABLE duplicates (
     PRIMARY KEY (project, list, number)
 );
 CREATE INDEX duplicates_by_keeper ON duplicates (project, list, keeper, number) WHERE keeper IS NOT NULL;
-CREATE INDEX groups_by_doubt ON duplicates (project, list, doubt, keeper) WHERE doubt IS NOT NULL;
+CREATE INDEX groups_by_doubt ON duplicates (project, list, doubt, keeper, confirmed) WHERE doubt IS NOT NULL;
 ALTER TABLE duplicates ALTER project SET STATISTICS 0;
 
 -- The rows of a commit, so that one statement can take them all in binary.
@@ -140,6 +160,7 @@ CREATE TYPE cluster_state AS (
     modules text, name text, keywords text[], typical integer[]
 );
 
+CREATE TYPE block_digest AS (block integer, quarters integer[], cases integer[], sieve bigint[]);
 CREATE TYPE new_link AS (a bigint, b bigint, score real);
 CREATE TYPE duplicate_state AS (
     list text, number integer, keeper integer, score real, caution text, confirmed boolean

@@ -151,6 +151,10 @@ impl Index {
         self.find(number)?.placement
     }
 
+    pub fn created_at(&self, number: CaseNumber) -> Option<Time> {
+        Some(self.find(number)?.created_at)
+    }
+
     pub fn next_cluster(&self) -> ClusterId {
         ClusterId(self.members.len() as u32)
     }

@@ -24,6 +24,7 @@ pub use families::{Family, families};
 pub use profile::Profile;
 pub use register::{
     Action, Changes, Decision, DecisionId, Entrant, Link, List, Partner, Register, Row, Suspects,
+    Tally,
 };
 use serde::Serialize;
 pub use signature::{Signature, TextHash};

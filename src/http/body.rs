@@ -1,6 +1,6 @@
 //! Extractors for the body. None is read before there is room for it in memory.
 
-use std::{convert::Infallible, future::ready};
+use std::{convert::Infallible, fs, future::ready};
 
 use axum::{
     body::Bytes,
@@ -9,6 +9,7 @@ use axum::{
 };
 use futures_util::{Stream, StreamExt, TryStreamExt, stream::once};
 use serde::de::DeserializeOwned;
+use tokio::io::AsyncWriteExt;
 use utoipa::ToSchema;
 
 use super::{Problem, admission::Ticket};
@@ -19,6 +20,7 @@ use crate::{
 
 /// For bodies that are not uploads.
 const MAX_JSON_BYTES: usize = 10_000_000;
+const MAX_SPOOLED_BYTES: usize = 20_000_000_000;
 
 /// The bytes of an upload.
 pub(super) struct Upload(pub Vec<u8>);
@@ -104,6 +106,23 @@ impl<S: Send + Sync> FromRequest<S> for File {
             Some(_) => Err(not_one()),
             None => Ok(Self { name, bytes: file.into() }),
         }
+    }
+}
+
+/// A body that is kept in a temporary file, since it may be too large for memory.
+pub(super) struct Spooled(pub fs::File);
+
+impl<S: Send + Sync> FromRequest<S> for Spooled {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let (_, mut chunks) = chunks(request, MAX_SPOOLED_BYTES)?;
+        let mut file = tokio::fs::File::from_std(tempfile::tempfile()?);
+        while let Some(chunk) = chunks.try_next().await? {
+            file.write_all(&chunk).await?;
+        }
+        file.flush().await?;
+        Ok(Self(file.into_std().await))
     }
 }
 

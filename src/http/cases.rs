@@ -15,7 +15,7 @@ use crate::{
     case::Moment,
     cluster::{Basis, ClusterId, SharedWord},
     projects::{CaseView, Name},
-    store::{self, cases::Filter},
+    store::{self, search::Filter},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -68,9 +68,9 @@ pub(super) async fn list(
     let scope = (project.row.id, "cases");
     let after = search.cursor.key(&scope)?;
     let page =
-        store::cases::list(app.projects.db(), project.row.id, &filter, after, search.limit.0)
+        store::search::cases(app.projects.db(), &project.row, &filter, after, search.limit.0)
             .await?;
-    Ok(Json(List::new(page, &scope, |stored| stored.version.number)))
+    Ok(Json(List::of(page, &scope)))
 }
 
 /// Get a case

@@ -18,6 +18,7 @@ use crate::{
     store::{
         self,
         duplicates::{Filter, Group, Member},
+        search,
     },
 };
 
@@ -62,14 +63,14 @@ pub(super) async fn list(
     let filter = Filter { list, cluster, module, is_exact, confirmed };
     let scope = (project, "duplicates", list);
     let page = store::duplicates::groups(
-        app.projects.db(),
+        &mut *store::connection(app.projects.db()).await?,
         project,
         &filter,
         cursor.key(&scope)?,
         limit.0,
     )
     .await?;
-    Ok(Json(List::new(page, &scope, |group| group.position)))
+    Ok(Json(List::of(page, &scope)))
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -116,7 +117,7 @@ pub(super) struct VariantSearch {
 
 /// List families of variants, each a candidate for one parameterised case
 ///
-/// A page covers up to 500 cases, cluster by cluster, so it may be empty and still have a `next`.
+/// A page covers up to 500 cases, so it may be empty and still have a `next`.
 #[utoipa::path(get, path = "/v1/projects/{project}/variants", operation_id = "list_variants", tag = "duplicates",
     params(ProjectPath, VariantSearch), responses((status = OK, description = "A page", body = List<Family>)))]
 pub(super) async fn variants(
@@ -125,10 +126,13 @@ pub(super) async fn variants(
     Query(search): Query<VariantSearch>,
 ) -> Result<Json<List<Family>>, Problem> {
     let project = app.projects.find(&path.project).await?;
-    let (scope, filter) =
-        ((project.row.id, "variants"), (search.cluster, search.module.as_deref()));
+    let scope = (project.row.id, "variants");
+    let filter = search::Filter {
+        cluster: search.cluster,
+        module: search.module,
+        ..search::Filter::default()
+    };
     let start = search.cursor.key(&scope)?.unwrap_or_default();
-    let (items, next) =
-        app.projects.variants(&project, filter, start, search.limit.0 as usize).await?;
-    Ok(Json(List { items, next: next.map(|next| Cursor::encode(&scope, &next)) }))
+    let page = app.projects.variants(&project, &filter, start, search.limit.0 as usize).await?;
+    Ok(Json(List::of(page, &scope)))
 }

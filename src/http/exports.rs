@@ -1,10 +1,12 @@
 //! Downloading a project's cases, clusters or duplicates.
 
+use std::{fs::File, io::Seek};
+
 use axum::{
     body::Body,
     extract::State,
     http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE},
-    response::IntoResponse,
+    response::{IntoResponse, Response},
 };
 use serde::Deserialize;
 use tokio_util::io::ReaderStream;
@@ -50,11 +52,17 @@ pub(super) async fn get(
     Query(ExportOptions { format }): Query<ExportOptions>,
 ) -> Result<impl IntoResponse, Problem> {
     let export = app.projects.export(&project, content, format).await?;
+    let file = download(export.file, format.media_type(), &format!("{content}.{format}"))?;
+    Ok(([("testsift-cut-cells", export.cut_cells)], file))
+}
+
+pub(super) fn download(mut file: File, media_type: &str, name: &str) -> Result<Response, Problem> {
+    file.rewind()?;
     let headers = [
-        (CONTENT_TYPE, format.media_type().to_owned()),
-        (CONTENT_LENGTH, export.bytes.to_string()),
-        (CONTENT_DISPOSITION, format!("attachment; filename=\"{content}.{format}\"")),
+        (CONTENT_TYPE, media_type.to_owned()),
+        (CONTENT_LENGTH, file.metadata()?.len().to_string()),
+        (CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\"")),
     ];
-    let file = ReaderStream::with_capacity(tokio::fs::File::from_std(export.file), CHUNK_BYTES);
-    Ok((headers, [("testsift-cut-cells", export.cut_cells)], Body::from_stream(file)))
+    let chunks = ReaderStream::with_capacity(tokio::fs::File::from_std(file), CHUNK_BYTES);
+    Ok((headers, Body::from_stream(chunks)).into_response())
 }

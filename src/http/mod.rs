@@ -1,6 +1,7 @@
 //! The HTTP API. A handler decodes, calls one thing and encodes.
 
 mod admission;
+mod backups;
 mod body;
 mod cases;
 mod changes;
@@ -121,6 +122,7 @@ fn api() -> OpenApiRouter<App> {
         .routes(routes!(curation::regroup))
         .routes(routes!(changes::list))
         .routes(routes!(exports::get))
+        .routes(routes!(backups::get, backups::put))
         .routes(routes!(tokens::post))
         .routes(routes!(experiments::on_cases))
         .routes(routes!(experiments::on_project))

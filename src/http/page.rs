@@ -6,12 +6,13 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use super::Problem;
-use crate::store::Page;
+use crate::store::{Page, Stretch};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct List<T> {
     pub items: Vec<T>,
-    /// Pass it as `cursor` to get the next page. Null on the last.
+    /// Pass it as `cursor` to get the next page. Null on the last. A filtered page may be short
+    /// or empty and still have one.
     #[schema(required)]
     pub next: Option<String>,
 }
@@ -26,8 +27,14 @@ impl<T> List<T> {
     where
         T: From<S>,
     {
-        let last = page.items.last().filter(|_| page.has_more);
-        let next = last.map(|last| Cursor::encode(scope, &key(last)));
+        Self::of(page.up_to(None, key), scope)
+    }
+
+    pub fn of<S>(page: Stretch<S, impl Serialize>, scope: &impl Serialize) -> Self
+    where
+        T: From<S>,
+    {
+        let next = page.next.map(|key| Cursor::encode(scope, &key));
         Self { items: page.items.into_iter().map(T::from).collect(), next }
     }
 }

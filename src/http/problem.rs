@@ -1,6 +1,6 @@
 //! Errors as RFC 9457 problems. This is the only place that chooses an error's status.
 
-use std::fmt::Display;
+use std::{fmt::Display, io};
 
 use axum::{
     Json,
@@ -11,7 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    evaluation, experiment, export, import, models, order,
+    evaluation, experiment, import, models, order,
     projects::{self, Report},
     review, store,
 };
@@ -154,17 +154,20 @@ impl Problem {
 impl From<projects::Error> for Problem {
     fn from(error: projects::Error) -> Self {
         use projects::Error::{
-            Conflict, Decision, Draft, Export, Import, Interrupted, NoSuchCase, NoSuchCluster,
-            NoSuchDecision, NoSuchProject, Panicked, Settings, Store,
+            Backup, Conflict, Decision, Disk, Draft, Exists, Import, Interrupted, NoSuchCase,
+            NoSuchCluster, NoSuchDecision, NoSuchProject, Panicked, Settings, Store, TooManyRows,
         };
         match &error {
             NoSuchProject(_) | NoSuchCase(_) | NoSuchCluster(_) | NoSuchDecision(_) => {
                 Self::new(StatusCode::NOT_FOUND, error.code(), error)
             }
-            Conflict(_) => Self::new(StatusCode::CONFLICT, error.code(), error),
-            Settings(_) | Decision(_) | Draft(_) => Self::invalid(error.code(), error),
-            Export(cause) if matches!(**cause, export::Error::TooManyRows) => {
+            Conflict(_) | Exists(_) => Self::new(StatusCode::CONFLICT, error.code(), error),
+            Settings(_) | Decision(_) | Draft(_) | Backup(_) | TooManyRows => {
                 Self::invalid(error.code(), error)
+            }
+            Disk(cause) => {
+                tracing::warn!(%cause, "a temporary file failed");
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), error)
             }
             Import(error) => (&**error).into(),
             Store(cause) if cause.is_temporary() => {
@@ -176,11 +179,17 @@ impl From<projects::Error> for Problem {
                 };
                 Self::new(StatusCode::SERVICE_UNAVAILABLE, error.code(), detail)
             }
-            Export(_) | Store(_) | Interrupted | Panicked => {
+            Store(_) | Interrupted | Panicked => {
                 tracing::error!(%error, "a request failed");
                 Self::internal()
             }
         }
+    }
+}
+
+impl From<io::Error> for Problem {
+    fn from(error: io::Error) -> Self {
+        projects::Error::from(error).into()
     }
 }
 

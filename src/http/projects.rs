@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     case::Time,
+    duplicates::Tally,
     projects::{self, Advice, Growth, Name, Period, Settings},
     store::{self, Page, projects::Counts},
 };
@@ -150,7 +151,7 @@ pub(super) struct SummaryOptions {
 pub(super) struct Summary {
     cases: u32,
     clusters: u32,
-    duplicates: store::duplicates::Tally,
+    duplicates: Tally,
     /// Why `POST …/regroup` would help, if it would.
     #[serde(skip_serializing_if = "Option::is_none")]
     regroup_advice: Option<Advice>,
@@ -168,8 +169,7 @@ pub(super) async fn summary(
 ) -> Result<Json<Summary>, Problem> {
     let project = app.projects.find(&path.project).await?;
     let growth = app.projects.growth(&project, options.period).await?;
-    let duplicates = store::duplicates::tally(app.projects.db(), project.row.id).await?;
-    let Counts { cases, clusters, drift, .. } = project.row.counts;
+    let Counts { cases, clusters, duplicates, drift, .. } = project.row.counts;
     Ok(Json(Summary {
         cases,
         clusters,

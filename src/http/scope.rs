@@ -27,7 +27,7 @@ enum Need {
 impl Need {
     fn of(method: &str, route: &str) -> Self {
         match (method, route, route.strip_prefix(PROJECT)) {
-            ("DELETE", PROJECT, _) => Self::Admin,
+            ("DELETE", PROJECT, _) | ("PUT", _, Some("/backup")) => Self::Admin,
             ("GET" | "HEAD", _, Some(_))
             | ("POST", _, Some("/matches" | "/tokens" | "/experiments")) => {
                 Self::Project(Access::Read)

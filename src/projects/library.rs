@@ -8,13 +8,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::{Project, Settings, modules::Modules};
+use super::{Project, Settings, blocks::UnsavedBlocks, modules::Modules};
 use crate::{
     case::CaseNumber,
     cluster::{Arrival, Basis, ClusterId, Index, Move, Placement, Reading},
     cpu,
     duplicates::{Entrant, Register, Suspects},
     store::{
+        blocks::Block,
         cases::{StoredCase, Version},
         changes::Event,
         commit::{Change, ClusterUpdate},
@@ -39,6 +40,7 @@ pub(super) struct Library {
     /// By number.
     labels: Vec<Label>,
     modules: Modules,
+    blocks: UnsavedBlocks,
     /// How many of the labels are stored.
     committed_cases: usize,
     uncommitted: Vec<CaseNumber>,
@@ -65,6 +67,7 @@ impl Library {
             numbers: HashMap::default(),
             labels: Vec::new(),
             modules: Modules::default(),
+            blocks: UnsavedBlocks::default(),
             committed_cases: 0,
             uncommitted: Vec::new(),
             touched: BTreeMap::new(),
@@ -123,6 +126,7 @@ impl Library {
             placements
         };
         let search = || {
+            self.blocks.add(versions);
             self.duplicates.admit(&Entrant::all(
                 versions.iter().map(|version| (version.number, &version.case)),
             ))
@@ -135,6 +139,7 @@ impl Library {
     /// The placing of `apply` alone, for versions that the index's reader has already read.
     pub fn place_read(&mut self, versions: &[Version], reading: Reading) -> Vec<Placement> {
         let placements = self.index.place_read(&arrivals(versions), reading);
+        self.blocks.add(versions);
         self.file_placed(versions, &placements);
         placements
     }
@@ -178,6 +183,7 @@ impl Library {
         for &number in numbers {
             self.note_departure(number);
             self.take_out(number);
+            self.blocks.remove(number);
         }
     }
 
@@ -203,6 +209,7 @@ impl Library {
                 next_cluster: self.index.next_cluster(),
                 cases: self.index.cases() as u32,
                 clusters: self.index.clusters() as u32,
+                duplicates: self.duplicates.tally(),
                 drift: self.drift,
             },
             cases: self
@@ -213,6 +220,7 @@ impl Library {
                 })
                 .collect(),
             clusters: clusters.collect(),
+            blocks: self.blocks.digests(self.next_case(), &self.index),
             duplicates,
         }
     }
@@ -223,6 +231,7 @@ impl Library {
         self.committed_cases = change.counts.next_case.index();
         self.uncommitted = self.uncommitted.split_off(change.cases.len());
         self.duplicates.mark_saved(&change.duplicates);
+        self.blocks.mark_saved(change.counts.next_case);
     }
 
     /// The library now equals the database, in which `row` is the project's.
@@ -231,6 +240,7 @@ impl Library {
         self.committed_cases = self.labels.len();
         self.uncommitted = Vec::new();
         self.touched.clear();
+        self.blocks.mark_saved(row.counts.next_case);
         self.duplicates.take_changes();
     }
 
@@ -247,8 +257,11 @@ impl Library {
         self.index.set_next_cluster(next_cluster);
     }
 
-    /// Puts in cases as they are stored, in order of number.
-    pub fn restore(&mut self, cases: &[StoredCase]) {
+    /// Puts in cases as they are stored, in order of number. The project's next is `next_case`.
+    pub fn restore(&mut self, cases: &[StoredCase], next_case: CaseNumber) {
+        let versions = cases.iter().map(|case| &case.version);
+        self.blocks
+            .add(versions.filter(|version| Block::of(version.number) == Block::of(next_case)));
         let placed =
             cases.iter().filter_map(|case| Some((case.version.arrival(), case.placement?)));
         let (arrivals, placements): (Vec<_>, Vec<_>) = placed.unzip();

@@ -4,6 +4,8 @@
 //! write is answered only after its commit, and once begun runs in a task of its own, so a client
 //! that hangs up cannot stop it half-way. Lists are read from SQL and never wait for a writer.
 
+mod backup;
+mod blocks;
 mod cache;
 mod curate;
 mod decisions;
@@ -24,7 +26,7 @@ mod upload;
 mod variants;
 mod view;
 
-use std::sync::Arc;
+use std::{io, sync::Arc};
 
 pub use decisions::Choice;
 pub use export::Content as ExportContent;
@@ -44,6 +46,7 @@ pub use variants::Family;
 pub use view::CaseView;
 
 use self::{
+    backup::InvalidBackup,
     cache::{Cache, Turn, discard},
     curate::InvalidDecision,
     imports::Conflict,
@@ -61,6 +64,10 @@ use crate::{
 pub enum Error {
     #[error("there is no project named `{0}`: post a case to it, or list the projects")]
     NoSuchProject(Name),
+    #[error(
+        "there is already a project named `{0}`: restore under another name, or delete it first"
+    )]
+    Exists(Name),
     #[error("the project has no case with the id `{0}`")]
     NoSuchCase(String),
     #[error("the project has no cluster {}", .0.0)]
@@ -80,7 +87,11 @@ pub enum Error {
     #[error(transparent)]
     Draft(case::Error),
     #[error(transparent)]
-    Export(Arc<crate::export::Error>),
+    Backup(#[from] InvalidBackup),
+    #[error("{}", crate::export::Error::TooManyRows)]
+    TooManyRows,
+    #[error("the service cannot write a temporary file, and its disk may be full: try again later")]
+    Disk(Arc<io::Error>),
     #[error(transparent)]
     Store(#[from] store::Error),
     #[error("the write failed unexpectedly")]
@@ -99,6 +110,12 @@ impl From<import::Error> for Error {
     }
 }
 
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Disk(Arc::new(error))
+    }
+}
+
 impl Error {
     pub fn code(&self) -> &'static str {
         match self {
@@ -113,10 +130,11 @@ impl Error {
             Self::Interrupted => "interrupted",
             Self::Import(error) => error.code(),
             Self::Store(error) if error.is_temporary() => "database_unavailable",
-            Self::Export(error) if matches!(**error, crate::export::Error::TooManyRows) => {
-                "too_many_rows"
-            }
-            Self::Export(_) | Self::Store(_) | Self::Panicked => "internal",
+            Self::TooManyRows => "too_many_rows",
+            Self::Exists(_) => "project_exists",
+            Self::Backup(_) => "invalid_backup",
+            Self::Disk(_) => "disk_unavailable",
+            Self::Store(_) | Self::Panicked => "internal",
         }
     }
 }
@@ -125,6 +143,12 @@ impl Error {
 pub struct Project {
     pub row: ProjectRow,
     pub settings: Settings,
+}
+
+impl Project {
+    fn named(name: &Name, found: Option<ProjectRow>) -> Result<Self, Error> {
+        found.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
+    }
 }
 
 impl TryFrom<ProjectRow> for Project {
@@ -160,8 +184,14 @@ impl Projects {
     }
 
     pub async fn find(&self, name: &Name) -> Result<Project, Error> {
-        let row = store::projects::find(&self.db, name).await?;
-        row.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
+        Project::named(name, store::projects::find(&self.db, name).await?)
+    }
+
+    /// A transaction that sees the project as it is now, for as long as it lasts.
+    async fn snapshot(&self, name: &Name) -> Result<(store::Transaction, Project), Error> {
+        let mut tx = store::snapshot(&self.db).await?;
+        let row = store::projects::find(&mut *tx, name).await?;
+        Ok((tx, Project::named(name, row)?))
     }
 
     /// Replaces the settings, creating the project if need be, and says whether it did.
@@ -259,8 +289,7 @@ impl Projects {
 }
 
 async fn lock(tx: &mut store::Transaction, name: &Name) -> Result<Project, Error> {
-    let row = store::projects::lock(tx, name).await?;
-    row.ok_or_else(|| Error::NoSuchProject(name.clone()))?.try_into()
+    Project::named(name, store::projects::lock(tx, name).await?)
 }
 
 /// Stored cases keep their clusters. Writers notice the new settings and rebuild their caches.

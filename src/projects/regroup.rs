@@ -10,12 +10,7 @@ use crate::{
     case::CaseNumber,
     cluster::{ClusterId, Index, Move, Placement},
     cpu,
-    store::{
-        self,
-        cases::{Filter, Version},
-        changes::Event,
-        projects::Drift,
-    },
+    store::{self, cases::Version, changes::Event, projects::Drift},
     watcher::Watcher,
 };
 
@@ -99,14 +94,7 @@ impl Projects {
         let mut versions: Vec<Version> = Vec::new();
         loop {
             let after = versions.last().map(|last| last.number);
-            let page = store::cases::list(
-                &self.db,
-                project.row.id,
-                &Filter::default(),
-                after,
-                CASES_PER_READ,
-            )
-            .await?;
+            let page = store::cases::list(&self.db, project.row.id, after, CASES_PER_READ).await?;
             versions.extend(page.items.into_iter().map(|stored| stored.version));
             if !page.has_more {
                 return Ok(versions);

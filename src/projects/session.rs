@@ -79,7 +79,7 @@ impl Current {
         for numbers in stale.chunks(CASES_PER_READ) {
             let cases = store::cases::load(&mut **tx, row.id, numbers).await?;
             let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
-            cpu::run(bytes, || library.restore(&cases)).await;
+            cpu::run(bytes, || library.restore(&cases, row.counts.next_case)).await;
         }
         if library.seq < row.seq {
             for link in store::duplicates::links_since(tx, row.id, library.seq).await? {

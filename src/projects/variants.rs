@@ -1,4 +1,4 @@
-//! Families of variants. Nothing is stored for them: each page is worked out from a block of cases,
+//! Families of variants. Nothing is stored for them: each page is worked out from a batch of cases,
 //! taken cluster by cluster.
 
 use serde::{Deserialize, Serialize};
@@ -9,10 +9,14 @@ use crate::{
     case::CaseNumber,
     cluster::ClusterId,
     cpu, duplicates,
-    store::{self, cases::StoredCase},
+    store::{
+        Stretch,
+        cases::StoredCase,
+        search::{self, Filter},
+    },
 };
 
-const CASES_PER_BLOCK: u32 = 500;
+const CASES_PER_BATCH: u32 = 500;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = VariantFamily)]
@@ -34,42 +38,25 @@ struct Variant {
     value: String,
 }
 
-/// The case before a block, and how many of the block's families have been seen.
+type Key = (ClusterId, CaseNumber);
+
+/// The case before a batch, and how many of the batch's families have been seen.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Position {
-    after: Option<(ClusterId, CaseNumber)>,
+    after: Option<Key>,
     seen: usize,
 }
 
 impl Projects {
-    /// At most `limit` families, maybe none, and where more may be found.
+    /// At most `limit` families, and maybe none.
     pub async fn variants(
         &self,
         project: &Project,
-        (cluster, module): (Option<ClusterId>, Option<&str>),
+        filter: &Filter,
         Position { after, seen }: Position,
         limit: usize,
-    ) -> Result<(Vec<Family>, Option<Position>), Error> {
-        let block = store::cases::by_cluster(
-            &self.db,
-            project.row.id,
-            cluster,
-            module,
-            after,
-            CASES_PER_BLOCK,
-        )
-        .await?;
-        let mut cases = block.items;
-        if block.has_more {
-            // The last cluster may go on, so it waits for the next block unless it fills most of this.
-            let last = cases
-                .chunk_by(|a, b| cluster_of(a) == cluster_of(b))
-                .next_back()
-                .map_or(0, <[_]>::len);
-            if 2 * last < cases.len() {
-                cases.truncate(cases.len() - last);
-            }
-        }
+    ) -> Result<Stretch<Family, Position>, Error> {
+        let Stretch { items: cases, next: end } = self.batch(project, filter, after).await?;
         let texts: Vec<_> = cases.iter().map(|stored| &stored.version.case.text).collect();
         let found =
             cpu::run(cpu::HEAVY, || duplicates::families(&texts, &project.analyzer())).await;
@@ -77,13 +64,36 @@ impl Projects {
         let next = if found.len().saturating_sub(seen) > limit {
             Some(Position { after, seen: seen + limit })
         } else {
-            let last = cases.last().and_then(|last| Some((cluster_of(last)?, last.version.number)));
-            block.has_more.then_some(Position { after: last, seen: 0 })
+            end.map(|end| Position { after: Some(end), seen: 0 })
         };
-        Ok((
-            found.into_iter().skip(seen).take(limit).map(|family| show(family, &cases)).collect(),
-            next,
-        ))
+        let families = found.into_iter().skip(seen).take(limit);
+        Ok(Stretch { items: families.map(|family| show(family, &cases)).collect(), next })
+    }
+
+    async fn batch(
+        &self,
+        Project { row, .. }: &Project,
+        filter: &Filter,
+        after: Option<Key>,
+    ) -> Result<Stretch<StoredCase, Key>, Error> {
+        // The cases of one cluster or module belong together as they are.
+        if filter.cluster.is_some() || filter.module.is_some() {
+            let after = after.map(|(_, number)| number);
+            let Stretch { items, next } =
+                search::cases(&self.db, row, filter, after, CASES_PER_BATCH).await?;
+            return Ok(Stretch { items, next: next.map(|number| (ClusterId(0), number)) });
+        }
+        let mut page = search::by_cluster(&self.db, row.id, after, CASES_PER_BATCH).await?;
+        if page.has_more {
+            // The last cluster may go on, so it waits for the next batch unless it fills most of this.
+            let cases = &mut page.items;
+            let clusters = cases.chunk_by(|a, b| cluster_of(a) == cluster_of(b));
+            let last = clusters.rev().map(<[_]>::len).next().unwrap_or(0);
+            if 2 * last < cases.len() {
+                cases.truncate(cases.len() - last);
+            }
+        }
+        Ok(page.up_to(None, |last| (cluster_of(last).unwrap_or(ClusterId(0)), last.version.number)))
     }
 }
 

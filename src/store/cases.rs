@@ -45,7 +45,7 @@ pub struct StoredCase {
 
 impl StoredCase {
     /// About its size in an answer.
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let case = &self.version.case;
         300 + case.bytes() + 3 * case.text.parts().count()
     }
@@ -99,6 +99,7 @@ macro_rules! select_cases {
         )
     };
 }
+pub(super) use select_cases;
 
 pub async fn find(
     db: impl PgExecutor<'_>,
@@ -128,115 +129,18 @@ pub async fn load(
     Ok(cases)
 }
 
-/// Each part that is given must hold.
-#[derive(Debug, Default)]
-pub struct Filter {
-    pub cluster: Option<ClusterId>,
-    /// This module or one below it.
-    pub module: Option<String>,
-    pub created_from: Option<Time>,
-    pub created_before: Option<Time>,
-    pub text: Option<String>,
-}
-
-/// Whether a row is in the module that a parameter names, if it names one, or below that.
-macro_rules! in_module {
-    ($name:literal) => {
-        concat!(
-            "(",
-            $name,
-            "::text IS NULL OR module = ",
-            $name,
-            " OR starts_with(module, rtrim(",
-            $name,
-            ", '/') || '/') AND ",
-            $name,
-            " <> '')"
-        )
-    };
-}
-pub(super) use in_module;
-
-/// Placed cases, read through their placements.
-macro_rules! select_placed {
-    () => {
-        "SELECT p.*, c.revision, c.created_at, c.uploaded_at, c.updated_at, c.deleted_at, c.id, c.title,
-                c.precondition, c.steps, c.expected, c.module, c.extra
-         FROM placements p, LATERAL (SELECT * FROM cases WHERE project = $1 AND number = p.number OFFSET 0) c
-         WHERE p.project = $1 "
-    };
-}
-
-macro_rules! matching {
-    ($source:expr) => {
-        concat!(
-            "SELECT * FROM (",
-            $source,
-            ") c
-             WHERE number > $2 AND deleted_at IS NULL
-               AND ", in_module!("$5"), "
-               AND ($6::timestamptz IS NULL OR created_at >= $6)
-               AND ($7::timestamptz IS NULL OR created_at < $7)
-               AND ($8::text IS NULL OR strpos(lower(
-                   array_to_string(ARRAY[title, precondition] || steps || expected, E'\n') COLLATE \"C\"
-               ), lower($8 COLLATE \"C\")) > 0)
-             ORDER BY number LIMIT $3 + 1"
-        )
-    };
-}
-
 /// Cases that are not deleted, by number.
 pub async fn list(
     db: impl PgExecutor<'_>,
     project: ProjectId,
-    filter: &Filter,
     after: Option<CaseNumber>,
     limit: u32,
 ) -> Result<Page<StoredCase>, Error> {
-    let sql = match filter.cluster {
-        None => matching!(select_cases!("WHERE c.project = $1 AND $4::bigint IS NULL")),
-        Some(_) => matching!(concat!(
-            select_placed!(),
-            "AND p.cluster = (SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $4)"
-        )),
-    };
-    let query = sqlx::query_as(sql)
-        .bind(project)
-        .bind(after.map_or(-1, |number| i64::from(number.0)))
-        .bind(i64::from(limit))
-        .bind(filter.cluster.map(|cluster| i64::from(cluster.0)))
-        .bind(&filter.module)
-        .bind(filter.created_from)
-        .bind(filter.created_before)
-        .bind(&filter.text);
-    Page::read(query.fetch(db), limit, StoredCase::bytes).await
-}
-
-/// Cases that are not deleted, by cluster and then by number.
-pub async fn by_cluster(
-    db: &PgPool,
-    project: ProjectId,
-    cluster: Option<ClusterId>,
-    module: Option<&str>,
-    after: Option<(ClusterId, CaseNumber)>,
-    limit: u32,
-) -> Result<Page<StoredCase>, Error> {
-    let (first, last) = match cluster {
-        None => (0, u32::MAX),
-        Some(cluster) => match super::clusters::resolve(db, project, &[cluster]).await? {
-            Ok(found) => (found[0].0, found[0].0),
-            Err(_) => return Ok(Page { items: Vec::new(), has_more: false }),
-        },
-    };
-    let after = after.map_or((first, -1), |(cluster, number)| (cluster.0, i64::from(number.0)));
-    let query = sqlx::query_as(concat!(
-        select_placed!(),
-        "AND (p.cluster, p.number) > ($2, $3) AND p.cluster <= $4 AND ",
-        in_module!("$5"),
-        " ORDER BY p.cluster, p.number LIMIT $6 + 1"
+    let query = sqlx::query_as(select_cases!(
+        "WHERE c.project = $1 AND c.number > $2 AND deleted_at IS NULL ORDER BY c.number LIMIT $3 + 1"
     ));
-    let query = query.bind(project).bind(i64::from(after.0)).bind(after.1).bind(i64::from(last));
-    Page::read(query.bind(module).bind(i64::from(limit)).fetch(db), limit, StoredCase::bytes).await
+    let query = query.bind(project).bind(after.map_or(-1, |number| i64::from(number.0)));
+    Page::read(query.bind(i64::from(limit)).fetch(db), limit, StoredCase::bytes).await
 }
 
 /// A case's versions below revision `before`, the current one included, newest first.

@@ -150,6 +150,14 @@ pub async fn resolve(
     Ok(resolved.collect::<Result<BTreeSet<_>, _>>().map(Vec::from_iter))
 }
 
+/// When the first case of each cluster was created, in no order.
+pub async fn beginnings(db: &PgPool, project: ProjectId) -> Result<Vec<Time>, Error> {
+    let query = sqlx::query_scalar(
+        "SELECT ARRAY(SELECT first_at FROM clusters WHERE project = $1 AND size > 0)",
+    );
+    Ok(query.bind(project).fetch_one(db).await?)
+}
+
 /// The clusters that have a given name.
 pub async fn named(tx: &mut PgConnection, project: ProjectId) -> Result<Vec<ClusterId>, Error> {
     let query = sqlx::query_scalar(

@@ -8,6 +8,7 @@ use sqlx::{
 pub use super::copy::{copy_placements, copy_versions};
 use super::{
     Error,
+    blocks::Digest,
     cases::Version,
     changes::Event,
     clusters::ModuleCount,
@@ -17,7 +18,7 @@ use super::{
 use crate::{
     case::{CaseNumber, Time},
     cluster::{ClusterId, Description, Extent, Placement},
-    duplicates::{self, Link, List, Row},
+    duplicates::{self, Link, List, Row, Tally},
 };
 
 #[derive(Debug)]
@@ -30,6 +31,7 @@ pub struct Change {
     /// Each with its cluster, unless it was deleted.
     pub cases: Vec<(CaseNumber, Option<ClusterId>)>,
     pub clusters: Vec<ClusterUpdate>,
+    pub blocks: Vec<Digest>,
     pub duplicates: duplicates::Changes,
 }
 
@@ -171,8 +173,10 @@ impl From<&(List, CaseNumber, Option<Row>)> for DuplicateState {
     }
 }
 
+composite!(Digest, "block_digest");
+
 macro_rules! commit_sql {
-    (duplicates) => {
+    (in_full) => {
         commit_sql!(
             ", new_links AS (
              INSERT INTO links SELECT $1, guard.seq, link.* FROM guard, unnest($14) AS link
@@ -188,15 +192,21 @@ macro_rules! commit_sql {
              ON CONFLICT (project, list, number) DO UPDATE SET
                  keeper = excluded.keeper, score = excluded.score, caution = excluded.caution,
                  confirmed = excluded.confirmed
-         )"
+         ), touched_blocks AS (
+             INSERT INTO blocks AS stored SELECT $1, digest.* FROM guard, unnest($16) AS digest
+             ON CONFLICT (project, block) DO UPDATE SET
+                 quarters = excluded.quarters, cases = excluded.cases,
+                 sieve = ARRAY(SELECT old | new FROM unnest(stored.sieve, excluded.sieve) AS word (old, new))
+         )",
+            ", groups = $17, removable = $18, confirmed = $19, needs_a_look = $20"
         )
     };
-    ($more:literal) => {
+    ($tables:literal, $columns:literal) => {
         concat!(
         "WITH guard AS (
              UPDATE projects
              SET seq = seq + 1, next_case = $3, next_cluster = $4, cases = $5, clusters = $6,
-                 placed_alone = $7, settings_changed = $8, updated_at = now()
+                 placed_alone = $7, settings_changed = $8, updated_at = now()", $columns, "
              WHERE id = $1 AND seq = $2
              RETURNING seq
          ), sent AS (
@@ -217,7 +227,7 @@ macro_rules! commit_sql {
                  keywords = coalesce(excluded.keywords, stored.keywords),
                  typical = coalesce(excluded.typical, stored.typical)
          )",
-            $more,
+            $tables,
             " INSERT INTO changes (project, seq, event, cases, clusters) SELECT $1, seq, $9, $10, $11 FROM guard"
         )
     };
@@ -231,9 +241,9 @@ pub async fn write(
     new_cases: &[(Version, Placement)],
 ) -> Result<bool, Error> {
     let duplicates::Changes { links, rows } = &change.duplicates;
-    // Each table that a statement may write slows it down, and most posts have no duplicates.
-    let has_duplicates = !links.is_empty() || !rows.is_empty();
-    let query = sqlx::query(if has_duplicates { commit_sql!(duplicates) } else { commit_sql!("") });
+    // Each table that a statement may write slows it down, and most posts need none of these.
+    let is_in_full = !(links.is_empty() && rows.is_empty() && change.blocks.is_empty());
+    let query = sqlx::query(if is_in_full { commit_sql!(in_full) } else { commit_sql!("", "") });
     let counts = change.counts;
     let mut query = query.bind(change.project).bind(change.after_seq);
     for count in [
@@ -257,9 +267,14 @@ pub async fn write(
         .bind(clusters);
     let query = query.bind(new_cases.iter().map(NewCase::from).collect::<Vec<_>>());
     let mut query = query.bind(change.clusters.iter().map(ClusterState::from).collect::<Vec<_>>());
-    if has_duplicates {
+    if is_in_full {
         query = query.bind(links.iter().map(NewLink::from).collect::<Vec<_>>());
         query = query.bind(rows.iter().map(DuplicateState::from).collect::<Vec<_>>());
+        query = query.bind(&change.blocks);
+        let Tally { groups, removable, confirmed, needs_a_look } = counts.duplicates;
+        for count in [groups, removable, confirmed, needs_a_look] {
+            query = query.bind(count.cast_signed());
+        }
     }
     Ok(query.execute(db).await?.rows_affected() == 1)
 }

@@ -1,10 +1,15 @@
 //! The review lists, and the links that they follow from.
 
 use serde::{Deserialize, Serialize};
-use sqlx::{FromRow, PgConnection, PgExecutor, Row, postgres::PgRow, types::Json};
+use sqlx::{
+    FromRow, PgConnection, PgExecutor, Postgres, Row,
+    postgres::{PgArguments, PgRow},
+    query::Query,
+    types::Json,
+};
 use utoipa::ToSchema;
 
-use super::{Error, Page, cases::in_module, projects::ProjectId, unsigned};
+use super::{Error, Page, Stretch, projects::ProjectId, search::in_module, unsigned};
 use crate::{
     case::CaseNumber,
     cluster::ClusterId,
@@ -13,6 +18,8 @@ use crate::{
 
 /// How many of its other cases a group comes with.
 pub const MEMBERS_SHOWN: u32 = 100;
+/// Looking for a cluster or a module in this many takes about 20 ms.
+const GROUPS_PER_PAGE: i64 = 4096;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = DuplicateGroup)]
@@ -36,10 +43,22 @@ pub struct Group {
 }
 
 /// Where a group stands in its list.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub struct Position {
     doubt: f32,
     pub keeper: CaseNumber,
+}
+
+impl Position {
+    const START: Self = Self { doubt: -1.0, keeper: CaseNumber(0) };
+    const AFTER_EXACT: Self = Self { doubt: 0.0, keeper: CaseNumber::MAX };
+    const END: Self = Self { doubt: 1.0, keeper: CaseNumber::MAX };
+}
+
+impl FromRow<'_, PgRow> for Position {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self { doubt: row.try_get("doubt")?, keeper: CaseNumber(unsigned(row, "keeper")?) })
+    }
 }
 
 /// A duplicate of its group's keeper.
@@ -77,10 +96,7 @@ impl FromRow<'_, PgRow> for Group {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let members: Vec<Json<Member>> = row.try_get("members")?;
         Ok(Self {
-            position: Position {
-                doubt: row.try_get("doubt")?,
-                keeper: CaseNumber(unsigned(row, "keeper")?),
-            },
+            position: Position::from_row(row)?,
             keep: row.try_get("id")?,
             title: row.try_get("title")?,
             module: row.try_get("module")?,
@@ -114,44 +130,84 @@ macro_rules! listed {
     };
 }
 
+/// Whether a row sums up a group in the `Span` of the first eight parameters.
+macro_rules! in_span {
+    () => {
+        "doubt IS NOT NULL AND (doubt, keeper) > ($3, $4) AND (doubt, keeper) <= ($5, $6)
+         AND confirmed BETWEEN $7 AND $8"
+    };
+}
+
+/// The groups that the index alone can pick out.
+#[derive(Clone, Copy)]
+struct Span {
+    project: ProjectId,
+    list: List,
+    after: Position,
+    last: Position,
+    confirmed: Option<bool>,
+}
+
+impl Span {
+    fn query(self, sql: &'static str) -> Query<'static, Postgres, PgArguments> {
+        let mut query = sqlx::query(sql).bind(self.project).bind(<&str>::from(self.list));
+        for Position { doubt, keeper } in [self.after, self.last] {
+            query = query.bind(doubt).bind(i64::from(keeper.0));
+        }
+        query.bind(self.confirmed.unwrap_or(false)).bind(self.confirmed.unwrap_or(true))
+    }
+}
+
 /// Surest first.
 pub async fn groups(
-    db: impl PgExecutor<'_>,
+    db: &mut PgConnection,
     project: ProjectId,
     filter: &Filter,
     after: Option<Position>,
     limit: u32,
-) -> Result<Page<Group>, Error> {
-    let query = sqlx::query_as(concat!(
+) -> Result<Stretch<Group, Position>, Error> {
+    let (start, last) = match filter.is_exact {
+        None => (Position::START, Position::END),
+        Some(true) => (Position::START, Position::AFTER_EXACT),
+        Some(false) => (Position::AFTER_EXACT, Position::END),
+    };
+    let after = after.filter(|&after| after > start).unwrap_or(start);
+    let span = Span { project, list: filter.list, after, last, confirmed: filter.confirmed };
+    let mut end = None;
+    if filter.cluster.is_some() || filter.module.is_some() {
+        let query = span.query(concat!(
+            "SELECT doubt, keeper FROM duplicates WHERE project = $1 AND list = $2 AND ",
+            in_span!(),
+            " ORDER BY doubt, keeper OFFSET $9 - 1 LIMIT 1"
+        ));
+        let query = query.bind(GROUPS_PER_PAGE).try_map(|row| Position::from_row(&row));
+        end = query.fetch_optional(&mut *db).await?;
+    }
+
+    let query = Span { last: end.unwrap_or(last), ..span }.query(concat!(
         "SELECT g.*,
                 (SELECT count(*) - 1 FROM duplicates WHERE project = $1 AND list = $2 AND keeper = g.keeper) AS removals,
                 ARRAY(SELECT to_json(m) FROM ", listed!(), " m
-                      WHERE m.keeper = g.keeper AND m.number <> g.keeper ORDER BY m.number LIMIT $10) AS members
+                      WHERE m.keeper = g.keeper AND m.number <> g.keeper ORDER BY m.number LIMIT $11) AS members
          FROM ", listed!(), " g
-         WHERE doubt IS NOT NULL AND (doubt, keeper) > ($3, $4)
-           AND ($6::boolean IS NULL OR $6 = (doubt = 0)) AND ($7::boolean IS NULL OR $7 = confirmed)
-           AND ($8::bigint IS NULL AND $9::text IS NULL OR EXISTS (
+         WHERE ", in_span!(), "
+           AND ($9::bigint IS NULL AND $10::text IS NULL OR EXISTS (
                SELECT FROM ", listed!(), " m
-               WHERE m.keeper = g.keeper AND ", in_module!("$9"), " AND ($8 IS NULL OR cluster = (
-                   SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $8))
+               WHERE m.keeper = g.keeper AND ", in_module!("$10"), " AND ($9 IS NULL OR cluster = (
+                   SELECT coalesce(merged_into, id) FROM clusters WHERE project = $1 AND id = $9))
                OFFSET 0))
-         ORDER BY doubt, keeper LIMIT $5 + 1"
+         ORDER BY doubt, keeper LIMIT $12 + 1"
     ));
-    let after = after.unwrap_or(Position { doubt: -1.0, keeper: CaseNumber(0) });
     let query = query
-        .bind(project)
-        .bind(<&str>::from(filter.list))
-        .bind(after.doubt)
-        .bind(after.keeper.0.cast_signed())
-        .bind(i64::from(limit))
-        .bind(filter.is_exact)
-        .bind(filter.confirmed)
         .bind(filter.cluster.map(|cluster| i64::from(cluster.0)))
         .bind(&filter.module)
-        .bind(i64::from(MEMBERS_SHOWN));
+        .bind(i64::from(MEMBERS_SHOWN))
+        .bind(i64::from(limit));
     let bytes =
         |group: &Group| group.title.len() + group.remove.iter().map(Member::bytes).sum::<usize>();
-    Page::read(query.fetch(db), limit, bytes).await
+    let page =
+        Page::read(query.try_map(|row| Group::from_row(&row)).fetch(db), limit, bytes).await?;
+    Ok(page.up_to(end, |group| group.position))
 }
 
 /// The other cases of a keeper's group, by number.
@@ -172,30 +228,6 @@ pub async fn members(
     let query = query.bind(after.map_or(-1, |number| i64::from(number.0))).bind(i64::from(limit));
     let rows = query.try_map(|row: PgRow| row.try_get(0).map(Member::read)).fetch(db);
     Page::read(rows, limit, Member::bytes).await
-}
-
-#[derive(Debug, FromRow, Serialize, ToSchema)]
-#[schema(as = DuplicateCounts)]
-pub struct Tally {
-    /// In the safe list.
-    pub groups: i64,
-    /// Their cases without the keepers.
-    pub removable: i64,
-    /// How many of those a person has confirmed.
-    pub confirmed: i64,
-    /// Groups in the other list.
-    pub needs_a_look: i64,
-}
-
-pub async fn tally(db: impl PgExecutor<'_>, project: ProjectId) -> Result<Tally, Error> {
-    let query = sqlx::query_as(
-        "SELECT count(*) FILTER (WHERE list = 'safe' AND number = keeper) AS groups,
-                count(*) FILTER (WHERE list = 'safe' AND number <> keeper) AS removable,
-                count(*) FILTER (WHERE confirmed AND number <> keeper) AS confirmed,
-                count(*) FILTER (WHERE list <> 'safe' AND number = keeper) AS needs_a_look
-         FROM duplicates WHERE project = $1",
-    );
-    Ok(query.bind(project).fetch_one(db).await?)
 }
 
 /// The links that were stored after change `seq`.

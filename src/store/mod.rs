@@ -1,5 +1,7 @@
 //! All the SQL. PostgreSQL is the only truth, lock and queue.
 
+pub mod backup;
+pub mod blocks;
 pub mod cases;
 pub mod changes;
 pub mod clusters;
@@ -10,20 +12,25 @@ pub mod duplicates;
 pub mod jobs;
 pub mod keys;
 pub mod models;
+mod page;
 pub mod projects;
+pub mod search;
 mod spare;
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{Stream, TryStreamExt};
 use sqlx::{
     Connection, PgPool, Postgres, Row,
     error::DatabaseError,
     migrate::MigrateError,
+    pool::PoolConnection,
     postgres::{PgConnectOptions, PgPoolOptions, PgRow},
 };
 
-pub use self::spare::Spare;
+pub use self::{
+    page::{Page, Stretch},
+    spare::Spare,
+};
 use crate::case::CaseNumber;
 
 const MAX_CONNECTIONS: u32 = 16;
@@ -43,8 +50,6 @@ const SESSION_SETTINGS: &str = "
     -- One that has only stalled makes the others' writes fail, and not hang.
     SET lock_timeout = '60s'";
 const OLDEST_SERVER: u32 = 15_00_00;
-/// A page ends once its items have this many bytes.
-pub const PAGE_BYTES: usize = 16_000_000;
 
 pub type Transaction = sqlx::Transaction<'static, Postgres>;
 
@@ -143,34 +148,14 @@ pub async fn promptly<T>(query: impl Future<Output = Result<T, Error>>) -> Resul
     outcome.map_err(|_| sqlx::Error::PoolTimedOut)?
 }
 
+/// For several reads in a row.
+pub async fn connection(db: &PgPool) -> Result<PoolConnection<Postgres>, Error> {
+    Ok(db.acquire().await?)
+}
+
 /// A transaction whose reads all see the database as of its first.
 pub async fn snapshot(db: &PgPool) -> Result<Transaction, Error> {
     Ok(db.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
-}
-
-#[derive(Debug)]
-pub struct Page<T> {
-    pub items: Vec<T>,
-    pub has_more: bool,
-}
-
-impl<T> Page<T> {
-    /// Reads from a query that was asked for one row more than `limit`.
-    async fn read(
-        mut rows: impl Stream<Item = sqlx::Result<T>> + Unpin,
-        limit: u32,
-        bytes: impl Fn(&T) -> usize,
-    ) -> Result<Self, Error> {
-        let (mut items, mut total) = (Vec::new(), 0);
-        while let Some(item) = rows.try_next().await? {
-            total += bytes(&item);
-            if items.len() == limit as usize || total > PAGE_BYTES && !items.is_empty() {
-                return Ok(Self { items, has_more: true });
-            }
-            items.push(item);
-        }
-        Ok(Self { items, has_more: false })
-    }
 }
 
 /// For a column that holds JSON as text.

@@ -7,6 +7,7 @@ use super::{Error, Page, changes::Event, to_json, unsigned};
 use crate::{
     case::{CaseNumber, Time},
     cluster::ClusterId,
+    duplicates::Tally,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
@@ -32,6 +33,7 @@ pub struct Counts {
     pub next_cluster: ClusterId,
     pub cases: u32,
     pub clusters: u32,
+    pub duplicates: Tally,
     pub drift: Drift,
 }
 
@@ -54,6 +56,12 @@ impl FromRow<'_, PgRow> for ProjectRow {
                 next_cluster: ClusterId(unsigned(row, "next_cluster")?),
                 cases: unsigned(row, "cases")?,
                 clusters: unsigned(row, "clusters")?,
+                duplicates: Tally {
+                    groups: unsigned(row, "groups")?,
+                    removable: unsigned(row, "removable")?,
+                    confirmed: unsigned(row, "confirmed")?,
+                    needs_a_look: unsigned(row, "needs_a_look")?,
+                },
                 drift: Drift {
                     placed_alone: unsigned(row, "placed_alone")?,
                     settings_changed: row.try_get("settings_changed")?,
@@ -134,6 +142,7 @@ pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
               placements AS (DELETE FROM placements WHERE project = $1),
               old_versions AS (DELETE FROM old_versions WHERE project = $1),
               clusters AS (DELETE FROM clusters WHERE project = $1),
+              blocks AS (DELETE FROM blocks WHERE project = $1),
               links AS (DELETE FROM links WHERE project = $1),
               decisions AS (DELETE FROM decisions WHERE project = $1),
               duplicates AS (DELETE FROM duplicates WHERE project = $1),
@@ -143,26 +152,4 @@ pub async fn delete(tx: &mut PgConnection, id: ProjectId) -> Result<(), Error> {
     );
     query.bind(id).execute(tx).await?;
     Ok(())
-}
-
-/// How many cases and clusters began in a quarter of an hour.
-#[derive(Debug, FromRow)]
-pub struct Beginnings {
-    pub at: Time,
-    pub cases: i64,
-    pub clusters: i64,
-}
-
-/// In time order. Every time zone's days are made of whole quarters of an hour.
-pub async fn beginnings(db: &PgPool, id: ProjectId) -> Result<Vec<Beginnings>, Error> {
-    let query = sqlx::query_as(
-        "SELECT date_bin('15 minutes', at, '1900-01-01Z') AS at, sum(cases) AS cases, sum(clusters) AS clusters
-         FROM (
-             SELECT created_at, 1, 0 FROM cases WHERE project = $1 AND deleted_at IS NULL
-             UNION ALL
-             SELECT first_at, 0, 1 FROM clusters WHERE project = $1 AND size > 0
-         ) AS begun (at, cases, clusters)
-         GROUP BY 1 ORDER BY 1",
-    );
-    Ok(query.bind(id).fetch_all(db).await?)
 }

@@ -8,6 +8,7 @@ mod fold;
 mod lexicon;
 mod likeness;
 mod nouns;
+mod sieve;
 mod tokens;
 
 pub use bags::{Bag, Bags, Feature, Term, TermKey, character_pairs, term_key};
@@ -15,4 +16,5 @@ pub use fold::{Folded, is_han, plain};
 pub use lexicon::{entries, warm_up};
 pub use likeness::likeness;
 pub use nouns::{PartOfSpeech, part_of_speech, tag};
+pub use sieve::{Probe, Sieve};
 pub use tokens::{Analyzer, Token, TokenKind, unsegmented};

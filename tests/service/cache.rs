@@ -80,6 +80,19 @@ fn dropping_the_cache_between_any_two_calls_changes_no_answer() {
             for list in ["duplicates", "duplicates?list=needs_a_look"] {
                 prop_assert_eq!(steady.items(list).await, forgetful.items(list).await);
             }
+            let (safe, counts) = (
+                steady.items("duplicates").await,
+                forgetful.get("summary").await["duplicates"].take(),
+            );
+            let members: Vec<_> =
+                safe.iter().flat_map(|group| group["remove"].as_array().unwrap()).collect();
+            let expected = json!({
+                "groups": safe.len(),
+                "removable": members.len(),
+                "confirmed": members.iter().filter(|member| member["confirmed"] == true).count(),
+                "needs_a_look": steady.items("duplicates?list=needs_a_look").await.len(),
+            });
+            prop_assert_eq!(counts, expected);
             Ok(())
         })
     });

@@ -1,6 +1,7 @@
 //! The service from outside, on a real PostgreSQL.
 
 mod access;
+mod backups;
 mod cache;
 mod cases;
 mod changes;
@@ -23,5 +24,6 @@ mod problems;
 mod process;
 mod projects;
 mod reviews;
+mod search;
 mod support;
 mod uploads;

@@ -65,6 +65,18 @@ export async function call(method, to, body) {
 /** @type {<T>(to: string) => Promise<T>} */
 export const get = (to) => call("GET", to);
 
+/**
+ * The next page of a list that has anything in it. A filter may leave some empty.
+ * @template T
+ * @param {string} list
+ * @returns {Promise<Page<T>>}
+ */
+export async function page(list, cursor = "") {
+  /** @type {Page<T>} */
+  const found = await get(`${list}${list.includes("?") ? "&" : "?"}cursor=${cursor}`);
+  return found.items.length || !found.next ? found : page(list, found.next);
+}
+
 /** Posts long work, and follows it in `bar` to its result. @type {<T>(to: string, bar: HTMLProgressElement, body?: object) => Promise<T>} */
 export async function job(to, bar, body) {
   let state = await (await send("POST", to, body, { prefer: "respond-async" })).json();

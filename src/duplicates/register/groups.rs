@@ -59,6 +59,36 @@ pub struct Row {
 
 pub(super) type Rows = HashMap<(List, CaseNumber), Row>;
 
+#[derive(Clone, Copy, Debug, Default, Serialize, ToSchema)]
+#[schema(as = DuplicateCounts)]
+pub struct Tally {
+    /// In the safe list.
+    pub groups: u32,
+    /// Their cases without the keepers.
+    pub removable: u32,
+    /// How many of those a person has confirmed.
+    pub confirmed: u32,
+    /// Groups in the other list.
+    pub needs_a_look: u32,
+}
+
+impl Tally {
+    /// Counts a case's row in (`+1`) or out (`-1`).
+    pub(super) fn count(&mut self, list: List, case: CaseNumber, row: Option<Row>, change: i32) {
+        let Some(row) = row else { return };
+        let add = |count: &mut u32| *count = count.strict_add_signed(change);
+        match (list, case == row.keeper) {
+            (List::Safe, true) => add(&mut self.groups),
+            (List::Safe, false) => add(&mut self.removable),
+            (List::NeedsALook, true) => add(&mut self.needs_a_look),
+            (List::NeedsALook, false) => {}
+        }
+        if row.confirmed && case != row.keeper {
+            add(&mut self.confirmed);
+        }
+    }
+}
+
 /// A case after its rank as a keeper: the chosen first, then the fullest, then the oldest.
 type Ranked = (usize, CaseNumber);
 

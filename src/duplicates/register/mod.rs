@@ -19,7 +19,7 @@ use std::{
 
 pub use decisions::{Action, Decision, DecisionId};
 use foldhash::HashMap;
-pub use groups::{List, Row};
+pub use groups::{List, Row, Tally};
 pub use links::Link;
 pub use suspects::Suspects;
 
@@ -97,6 +97,7 @@ pub struct Register {
     unsaved_links: Vec<Link>,
     decisions: Decisions,
     rows: Rows,
+    tally: Tally,
     /// The texts around which `rows` is out of date.
     stale: Vec<TextHash>,
     changed: BTreeSet<(List, CaseNumber)>,
@@ -132,6 +133,7 @@ impl Register {
             unsaved_links: Vec::new(),
             decisions: Decisions::default(),
             rows: Rows::default(),
+            tally: Tally::default(),
             stale: Vec::new(),
             changed: BTreeSet::new(),
         }
@@ -274,6 +276,11 @@ impl Register {
         groups
     }
 
+    /// As of the last `take_changes`.
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
     pub fn text_of(&self, number: CaseNumber) -> Option<TextHash> {
         Some(self.cases.get(number.index())?.as_ref()?.text)
     }
@@ -314,6 +321,8 @@ impl Register {
         };
         if before != row {
             self.changed.insert((list, case));
+            self.tally.count(list, case, before, -1);
+            self.tally.count(list, case, row, 1);
         }
     }
 

@@ -59,7 +59,7 @@ pub(super) async fn write(
         loop {
             let page =
                 store::duplicates::groups(&mut *tx, project, &filter, after, ROWS_PER_READ).await?;
-            after = page.items.last().map(|last| last.position);
+            after = page.next;
             let mut lines = Vec::new();
             for mut group in page.items {
                 let mut has_more = group.removals > i64::from(store::duplicates::MEMBERS_SHOWN);
@@ -81,7 +81,7 @@ pub(super) async fn write(
                 lines.into_iter().try_for_each(|line| writer.write(line, cells))
             })
             .await?;
-            if !page.has_more {
+            if after.is_none() {
                 break;
             }
         }

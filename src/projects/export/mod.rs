@@ -2,11 +2,7 @@
 
 mod duplicates;
 
-use std::{
-    fs::File,
-    io::{self, Seek},
-    sync::Arc,
-};
+use std::fs::File;
 
 use chrono_tz::Tz;
 use foldhash::HashMap;
@@ -25,7 +21,6 @@ use crate::{
     },
     store::{
         self,
-        cases::Filter,
         clusters::{Cluster, Order},
         projects::ProjectId,
     },
@@ -55,22 +50,18 @@ pub enum Content {
     Duplicates,
 }
 
-/// A temporary file, ready to read. A slow client then holds no connection to the database.
+/// A temporary file, so that a slow client holds no connection to the database.
 pub struct Export {
     pub file: File,
-    pub bytes: u64,
     pub cut_cells: usize,
 }
 
 impl From<export::Error> for Error {
     fn from(error: export::Error) -> Self {
-        Self::Export(Arc::new(error))
-    }
-}
-
-impl From<io::Error> for Error {
-    fn from(error: io::Error) -> Self {
-        export::Error::from(error).into()
+        match error {
+            export::Error::TooManyRows => Self::TooManyRows,
+            export::Error::Io(error) => error.into(),
+        }
     }
 }
 
@@ -81,12 +72,11 @@ impl Projects {
         content: Content,
         format: Format,
     ) -> Result<Export, Error> {
-        let project = self.find(name).await?;
+        let (mut tx, project) = self.snapshot(name).await?;
         let (id, zone) = (project.row.id, project.settings.timezone);
-        let mut tx = store::snapshot(&self.db).await?;
         let clusters = all_clusters(&mut tx, id).await?;
 
-        let mut file = tempfile::tempfile()?;
+        let file = tempfile::tempfile()?;
         let columns = match content {
             Content::Cases => &CASE_COLUMNS[..],
             Content::Clusters => &CLUSTER_COLUMNS,
@@ -108,8 +98,7 @@ impl Projects {
         }
         drop(tx);
         let cut_cells = cpu::run(cpu::HEAVY, || writer.finish()).await?;
-        file.rewind()?;
-        Ok(Export { bytes: file.metadata()?.len(), file, cut_cells })
+        Ok(Export { file, cut_cells })
     }
 }
 
@@ -137,8 +126,7 @@ async fn write_cases(
         clusters.iter().map(|cluster| (cluster.id, cluster.name.as_str())).collect();
     let mut after = None;
     loop {
-        let page =
-            store::cases::list(&mut *tx, project, &Filter::default(), after, ROWS_PER_READ).await?;
+        let page = store::cases::list(&mut *tx, project, after, ROWS_PER_READ).await?;
         after = page.items.last().map(|last| last.version.number);
         let mut cases = page.items.into_iter().map(CaseView::from);
         cpu::run(cpu::HEAVY, || {

@@ -1,4 +1,4 @@
-import { get } from "../api.js";
+import { page } from "../api.js";
 import { box, h, show } from "../dom.js";
 import { t } from "../words.js";
 import { button } from "./controls.js";
@@ -55,8 +55,7 @@ export async function pagedTable(list, columns, empty) {
   /** @type {(cursor: string) => Promise<void>} */
   const add = async (cursor) => {
     /** @type {Page<typeof rows[0]>} */
-    const { items, next } = await get(`${list}${list.includes("?") ? "&" : "?"}cursor=${cursor}`);
-    if (!items.length && next) return add(next);
+    const { items, next } = await page(list, cursor);
     rows.push(...items);
     const scrolled = holder.firstElementChild?.scrollTop ?? 0;
     show(

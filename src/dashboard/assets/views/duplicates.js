@@ -1,4 +1,4 @@
-import { call, download, get, path, query } from "../api.js";
+import { call, download, get, page, path, query } from "../api.js";
 import { box, h, show } from "../dom.js";
 import { caseText } from "../parts/case.js";
 import { button, heading, load, tag, tell } from "../parts/controls.js";
@@ -52,8 +52,8 @@ export async function duplicates({ project, base, here, options, left }) {
   };
   const reload = async () => {
     /** @type {[Page<Group>, Schema["Summary"]]} */
-    const [page, summary] = await Promise.all([
-      get(`${base}/duplicates${query({ list, confirmed: "false" })}`),
+    const [waiting, summary] = await Promise.all([
+      page(`${base}/duplicates${query({ list, confirmed: "false" })}`),
       get(`${base}/summary`),
     ]);
     const { removable, confirmed, needs_a_look } = summary.duplicates;
@@ -64,7 +64,7 @@ export async function duplicates({ project, base, here, options, left }) {
         `已确认 ${count(confirmed)} / ${count(removable)} 条可删除 · ${count(needs_a_look)} 组待核对`,
       ),
     );
-    groups = page.items;
+    groups = waiting.items;
     ticked.clear();
     open(current);
   };

@@ -1,0 +1,46 @@
+//! What the stored digests of a project's blocks do not know yet.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    case::CaseNumber,
+    cluster::Index,
+    store::{
+        blocks::{Block, Digest},
+        cases::Version,
+    },
+    text::Sieve,
+};
+
+/// The block that is still filling, and the full ones with uncommitted changes.
+#[derive(Debug, Default)]
+pub(super) struct UnsavedBlocks(BTreeMap<Block, Sieve>);
+
+impl UnsavedBlocks {
+    pub fn add<'a>(&mut self, versions: impl IntoIterator<Item = &'a Version>) {
+        for Version { number, case, .. } in versions {
+            let sieve = self.0.entry(Block::of(*number)).or_default();
+            case.text.parts().for_each(|text| sieve.add_text(text));
+            sieve.add_module(&case.module);
+        }
+    }
+
+    /// Its text stays in the sieve, where it can only cost a search a little time.
+    pub fn remove(&mut self, number: CaseNumber) {
+        self.0.entry(Block::of(number)).or_default();
+    }
+
+    /// Those of the blocks that are full before `next_case`.
+    pub fn digests(&self, next_case: CaseNumber, index: &Index) -> Vec<Digest> {
+        let digest = |(&block, sieve): (&Block, _)| {
+            let times = block.numbers().filter_map(|number| index.created_at(CaseNumber(number)));
+            Digest::new(block, times, sieve)
+        };
+        self.0.range(..Block::of(next_case)).map(digest).collect()
+    }
+
+    /// The database has all that is before `next_case`.
+    pub fn mark_saved(&mut self, next_case: CaseNumber) {
+        self.0.retain(|&block, _| block >= Block::of(next_case));
+    }
+}
