@@ -83,12 +83,15 @@ CREATE TABLE blocks (
     quarters integer[] NOT NULL,
     cases    integer[] NOT NULL,
     -- A Bloom filter of all the texts and modules that they have had.
-    sieve    bigint[] NOT NULL,
+    sieve    bytea NOT NULL,
     PRIMARY KEY (project, block)
 );
 -- A row fits one page, where a search can test a few bits without unpacking anything.
 ALTER TABLE blocks ALTER quarters SET STORAGE PLAIN, ALTER cases SET STORAGE PLAIN,
     ALTER sieve SET STORAGE PLAIN, ALTER project SET STATISTICS 0;
+-- Only bit strings have the operator. Their binary form is a length of four bytes, and then the bits.
+CREATE FUNCTION bytes_or(a bytea, b bytea) RETURNS bytea IMMUTABLE
+    RETURN substr(varbit_send(('x' || encode(a, 'hex'))::varbit | ('x' || encode(b, 'hex'))::varbit), 5);
 
 -- A cluster that loses all its cases keeps its row.
 CREATE TABLE clusters (
@@ -160,7 +163,7 @@ CREATE TYPE cluster_state AS (
     modules text, name text, keywords text[], typical integer[]
 );
 
-CREATE TYPE block_digest AS (block integer, quarters integer[], cases integer[], sieve bigint[]);
+CREATE TYPE block_digest AS (block integer, quarters integer[], cases integer[], sieve bytea);
 CREATE TYPE new_link AS (a bigint, b bigint, score real);
 CREATE TYPE duplicate_state AS (
     list text, number integer, keeper integer, score real, caution text, confirmed boolean

@@ -85,6 +85,10 @@ impl Service {
             Models::new(self.db.clone(), Encoders::new(&self.config.encoders, self.config.hub));
         let jobs = Jobs::new(projects.clone(), models.clone());
         jobs.start(&tasks, &shutdown);
+        let (warming, stop) = (projects.clone(), shutdown.clone());
+        tokio::spawn(stop.run_until_cancelled_owned(async move {
+            warming.warm_up().await.inspect_err(|error| tracing::warn!(%error, "cannot read ahead"))
+        }));
         let parts = Parts {
             projects,
             models,

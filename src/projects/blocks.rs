@@ -18,10 +18,18 @@ pub(super) struct UnsavedBlocks(BTreeMap<Block, Sieve>);
 
 impl UnsavedBlocks {
     pub fn add<'a>(&mut self, versions: impl IntoIterator<Item = &'a Version>) {
-        for Version { number, case, .. } in versions {
-            let sieve = self.0.entry(Block::of(*number)).or_default();
-            case.text.parts().for_each(|text| sieve.add_text(text));
-            sieve.add_module(&case.module);
+        let mut before: Option<&Version> = None;
+        for version in versions {
+            let block = Block::of(version.number);
+            let sieve = self.0.entry(block).or_default();
+            // Neighbours often share their steps.
+            let neighbour =
+                before.replace(version).filter(|before| Block::of(before.number) == block);
+            let mut added = neighbour.into_iter().flat_map(|before| before.case.text.parts());
+            for text in version.case.text.parts().filter(|&text| added.next() != Some(text)) {
+                sieve.add_text(text);
+            }
+            sieve.add_module(&version.case.module);
         }
     }
 

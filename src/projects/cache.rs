@@ -49,6 +49,10 @@ impl Cache {
         slot
     }
 
+    pub fn is_half_full(&self) -> bool {
+        2 * self.used.load(Relaxed) >= self.budget
+    }
+
     /// Slots and bytes.
     pub fn size(&self) -> (usize, usize) {
         (self.slots.lock().unwrap_or_else(PoisonError::into_inner).len(), self.used.load(Relaxed))

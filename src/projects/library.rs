@@ -25,7 +25,6 @@ use crate::{
 
 /// Describing fewer clusters than this is quicker than waking another thread.
 const CLUSTERS_PER_TASK: usize = 16;
-const CASES_PER_TASK: usize = 256;
 
 #[derive(Debug)]
 pub(super) struct Library {
@@ -74,6 +73,13 @@ impl Library {
         }
     }
 
+    /// Whether catching up can make it the project's library.
+    pub fn fits(&self, Project { row, settings }: &Project) -> bool {
+        self.project == row.id
+            && self.settings.clustering == settings.clustering
+            && self.seq <= row.seq
+    }
+
     pub fn index(&self) -> &Index {
         &self.index
     }
@@ -114,11 +120,11 @@ impl Library {
     /// Places new versions and looks for their duplicates. Those of new cases must continue the
     /// numbering, in order. `on_placed` need not wait for the search, and the suspects are for the
     /// caller to judge.
-    pub fn apply(
+    pub fn apply<'a>(
         &mut self,
-        versions: &[Version],
+        versions: &'a [Version],
         on_placed: impl FnOnce(&[Placement]) + Send,
-    ) -> Vec<Suspects> {
+    ) -> Vec<Suspects<'a>> {
         let reading = self.index.reader().read(versions, |version| &version.case.text);
         let place = || {
             let placements = self.index.place_read(&arrivals(versions), reading);
@@ -262,15 +268,19 @@ impl Library {
         let versions = cases.iter().map(|case| &case.version);
         self.blocks
             .add(versions.filter(|version| Block::of(version.number) == Block::of(next_case)));
-        let placed =
-            cases.iter().filter_map(|case| Some((case.version.arrival(), case.placement?)));
-        let (arrivals, placements): (Vec<_>, Vec<_>) = placed.unzip();
-        self.index.restore(&arrivals, placements);
-        let live =
-            cases.par_iter().with_min_len(CASES_PER_TASK).filter(|case| case.placement.is_some());
-        for entrant in live.map(|case| case.version.entrant()).collect::<Vec<_>>() {
-            self.duplicates.restore(&entrant);
-        }
+        let live = || cases.iter().filter_map(|case| Some((&case.version, case.placement?)));
+        let place = || {
+            let (arrivals, placements): (Vec<_>, Vec<_>) =
+                live().map(|(version, placement)| (version.arrival(), placement)).unzip();
+            self.index.restore(&arrivals, placements);
+        };
+        let register = || {
+            for entrant in Entrant::all(live().map(|(version, _)| (version.number, &version.case)))
+            {
+                self.duplicates.restore(&entrant);
+            }
+        };
+        rayon::join(place, register);
         for case in cases {
             self.file(&case.version, case.placement.map(|placement| placement.cluster));
         }

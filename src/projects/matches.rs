@@ -65,16 +65,14 @@ impl Projects {
     pub async fn matches(&self, name: &Name, body: &[u8]) -> Result<Vec<Match>, Error> {
         let project = self.find(name).await?;
         let (id, draft) = cpu::run(body.len(), || read_draft(body, &project)).await?;
-        let text = draft.text.clone();
-        let nearest = self.in_session(name, async move |session| {
-            let index = session.library.index();
-            let itself = id.and_then(|id| session.library.number_of(&id));
+        let nearest = {
+            let (library, text) = (self.library(name).await?, &draft.text);
+            let (index, itself) = (library.index(), id.and_then(|id| library.number_of(&id)));
             let mut nearest =
-                cpu::run(text.bytes() + index.cases(), || index.similar(&text, CANDIDATES)).await;
+                cpu::run(text.bytes() + index.cases(), || index.similar(text, CANDIDATES)).await;
             nearest.retain(|&(number, _)| Some(number) != itself);
-            Ok(nearest)
-        });
-        let nearest = nearest.await?;
+            nearest
+        };
         let numbers: Vec<_> = nearest.iter().map(|&(number, _)| number).collect();
         let stored = store::cases::load(&self.db, project.row.id, &numbers).await?;
 

@@ -50,7 +50,7 @@ use self::{
     cache::{Cache, Turn, discard},
     curate::InvalidDecision,
     imports::Conflict,
-    session::Session,
+    session::{Current, Session},
 };
 use crate::{
     case,
@@ -187,13 +187,6 @@ impl Projects {
         Project::named(name, store::projects::find(&self.db, name).await?)
     }
 
-    /// A transaction that sees the project as it is now, for as long as it lasts.
-    async fn snapshot(&self, name: &Name) -> Result<(store::Transaction, Project), Error> {
-        let mut tx = store::snapshot(&self.db).await?;
-        let row = store::projects::find(&mut *tx, name).await?;
-        Ok((tx, Project::named(name, row)?))
-    }
-
     /// Replaces the settings, creating the project if need be, and says whether it did.
     pub async fn put(
         &self,
@@ -253,11 +246,30 @@ impl Projects {
         name: &Name,
         id: String,
     ) -> Result<(Placement, Vec<SharedWord>), Error> {
-        self.in_session(name, async move |Session { library, .. }| {
-            let (number, placement) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
-            Ok((placement, library.index().shared_words(number)))
-        })
-        .await
+        let library = self.library(name).await?;
+        let (number, placement) = library.find(&id).ok_or(Error::NoSuchCase(id))?;
+        Ok((placement, library.index().shared_words(number)))
+    }
+
+    /// Reads the large projects that are in use, so that their next posts need not wait for that.
+    pub async fn warm_up(&self) -> Result<(), Error> {
+        for name in store::projects::busy(&self.db).await? {
+            if self.cache.is_half_full() {
+                break;
+            }
+            if let Ok(name) = name.try_into() {
+                self.library(&name).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The project in memory, which this instance's writers wait for. A long reading is not wasted
+    /// on a client that leaves.
+    async fn library(&self, name: &Name) -> Result<Current, Error> {
+        let (db, turn) = (self.db.clone(), self.turn(name).await);
+        let reading = tokio::spawn(async move { Current::read(&db, turn).await }.in_current_span());
+        reading.await.map_err(|_| Error::Panicked)?
     }
 
     /// Runs `work` as the only writer of an existing project.
@@ -286,6 +298,13 @@ impl Projects {
     ) -> Result<T, Error> {
         self.writes.spawn(write.in_current_span()).await.map_err(|_| Error::Panicked)?
     }
+}
+
+/// A transaction that sees the project as it is now, for as long as it lasts.
+async fn snapshot(db: &PgPool, name: &Name) -> Result<(store::Transaction, Project), Error> {
+    let mut tx = store::snapshot(db).await?;
+    let row = store::projects::find(&mut *tx, name).await?;
+    Ok((tx, Project::named(name, row)?))
 }
 
 async fn lock(tx: &mut store::Transaction, name: &Name) -> Result<Project, Error> {

@@ -112,9 +112,8 @@ pub(super) async fn store(
         match answer.await.map_err(|_| Error::Panicked)?? {
             Answer::Stored(report) => return Ok(report),
             Answer::Fetch(returned, project, numbers) => {
-                let stored = store::cases::load(&projects.db, project, &numbers).await?;
                 post = returned;
-                post.suspected.extend(stored.into_iter().map(|stored| stored.version.case.text));
+                post.suspected.extend(store::cases::texts(&projects.db, project, &numbers).await?);
                 post.fetches_left -= 1;
             }
         }
@@ -250,14 +249,17 @@ impl Batch {
         let (plan, draft) = plan::plan(library, post.inputs.clone(), &[]);
         let entrants: Vec<_> = plan.versions.iter().map(Version::entrant).collect();
         let register = &mut library.duplicates;
-        let texts = plan.versions.iter().map(|version| &version.case.text).chain(&post.suspected);
-        let missing = register.to_fetch(&register.foresee(&entrants), texts.clone());
+        let foreseen = register.foresee(&entrants);
+        let missing: Vec<_> = foreseen
+            .iter()
+            .flat_map(|suspects| register.to_fetch(suspects, &post.suspected))
+            .collect();
         if !missing.is_empty() {
             drop(reply.send(Ok(Answer::Fetch(post, library.project, missing))));
             return true;
         }
         for suspects in register.admit(&entrants) {
-            register.judge(&suspects, texts.clone());
+            register.judge(&suspects, &post.suspected);
         }
         let reader = library.index().reader();
         let reading = match (post.reading.take(), &plan.versions[..]) {

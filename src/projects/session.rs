@@ -1,18 +1,29 @@
 //! Sole access to a project across all processes, with its library brought up to date.
 
-use std::ops::{Deref, DerefMut};
+use std::{
+    future::ready,
+    ops::{Deref, DerefMut},
+};
 
+use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use sqlx::PgPool;
 
-use super::{Error, Project, cache::Turn, library::Library};
+use super::{
+    Error, Project,
+    cache::{Turn, discard},
+    library::Library,
+};
 use crate::{
     case::CaseNumber,
     cpu,
-    store::{self, Transaction, changes::Event, commit::Change},
+    store::{self, Transaction, changes::Event, projects::ProjectRow},
 };
 
 /// Bounds the text in memory while a library is read.
 const CASES_PER_READ: usize = 20_000;
+
+/// A transaction that may still be busy.
+pub(super) type Writing = BoxFuture<'static, Result<Transaction, Error>>;
 
 /// Dropping it rolls the transaction back.
 pub(super) struct Session {
@@ -23,24 +34,42 @@ pub(super) struct Session {
 
 impl Session {
     pub async fn open(db: &PgPool, turn: Turn) -> Result<Self, Error> {
-        let mut tx = db.begin().await?;
-        let project = super::lock(&mut tx, &turn.slot.name).await?;
-        let library = Current::catch_up(&mut tx, turn, &project).await?;
-        Ok(Self { tx, library, is_new: false })
+        Self::begin(db, turn, false).await
     }
 
     /// A project created here exists only if the session commits.
     pub async fn open_or_create(db: &PgPool, turn: Turn) -> Result<Self, Error> {
-        let mut tx = db.begin().await?;
-        let (row, is_new) = store::projects::lock_or_create(&mut tx, &turn.slot.name).await?;
-        let library = Current::catch_up(&mut tx, turn, &row.try_into()?).await?;
-        Ok(Self { tx, library, is_new })
+        Self::begin(db, turn, true).await
+    }
+
+    async fn begin(db: &PgPool, mut turn: Turn, may_create: bool) -> Result<Self, Error> {
+        let mut has_read_ahead = false;
+        loop {
+            let (mut tx, name) = (db.begin().await?, &turn.slot.name);
+            let (project, is_new) = if may_create {
+                let (row, is_new) = store::projects::lock_or_create(&mut tx, name).await?;
+                (row.try_into()?, is_new)
+            } else {
+                (super::lock(&mut tx, name).await?, false)
+            };
+            if is_new || has_read_ahead || turn.as_ref().is_some_and(|cached| cached.fits(&project))
+            {
+                let library = Current::catch_up(&mut tx, turn, &project).await?;
+                return Ok(Self { tx, library, is_new });
+            }
+            // Other instances must not wait while the whole project is read.
+            tx.rollback().await?;
+            let mut tx = store::snapshot(db).await?;
+            if let Some(row) = store::projects::find(&mut *tx, name).await? {
+                turn = Current::catch_up(&mut tx, turn, &row.try_into()?).await?.0;
+            }
+            has_read_ahead = true;
+        }
     }
 
     /// Stores what has been done to the library, whose cases and placements must be written already.
-    pub async fn commit(mut self, event: Event) -> Result<(), Error> {
-        let change = cpu::run(self.library.backlog(), || self.library.change(event)).await;
-        self.library.commit(self.tx, &change).await
+    pub async fn commit(self, event: Event) -> Result<(), Error> {
+        self.library.commit(ready(Ok(self.tx)).boxed(), event).await
     }
 }
 
@@ -48,17 +77,22 @@ impl Session {
 pub(super) struct Current(Turn);
 
 impl Current {
+    /// For reading only. It takes no lock, so other instances may go on.
+    pub async fn read(db: &PgPool, turn: Turn) -> Result<Self, Error> {
+        let (mut tx, project) = super::snapshot(db, &turn.slot.name).await?;
+        Self::catch_up(&mut tx, turn, &project).await
+    }
+
     async fn catch_up(
         tx: &mut Transaction,
         mut turn: Turn,
         project: &Project,
     ) -> Result<Self, Error> {
         let row = &project.row;
-        let fits = |cached: &Library| {
-            cached.project == row.id && cached.settings == project.settings && cached.seq <= row.seq
-        };
         // Taken out, so that a failure part-way leaves no cache.
-        let (mut library, mut stale) = match turn.take().filter(fits) {
+        let cached = turn.take_if(|cached| cached.fits(project));
+        discard(turn.take());
+        let (mut library, mut stale) = match cached {
             Some(library) if library.seq == row.seq => (library, Vec::new()),
             Some(library) => {
                 let changed = store::changes::cases_since(tx, row.id, library.seq).await?;
@@ -68,6 +102,7 @@ impl Current {
                 (Library::empty(project), (0..row.counts.next_case.0).map(CaseNumber).collect())
             }
         };
+        library.settings.timezone = project.settings.timezone;
         stale.extend(library.uncommitted());
         stale.sort_unstable();
         stale.dedup();
@@ -76,11 +111,7 @@ impl Current {
             library.forget(&stale, row.counts.next_cluster);
         })
         .await;
-        for numbers in stale.chunks(CASES_PER_READ) {
-            let cases = store::cases::load(&mut **tx, row.id, numbers).await?;
-            let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
-            cpu::run(bytes, || library.restore(&cases, row.counts.next_case)).await;
-        }
+        let mut library = reread(tx, library, &stale, row).await?;
         if library.seq < row.seq {
             for link in store::duplicates::links_since(tx, row.id, library.seq).await? {
                 library.duplicates.restore_link(link);
@@ -94,9 +125,10 @@ impl Current {
         Ok(Self(turn))
     }
 
-    /// Logs `change` and commits. If that fails it may still have happened, so the cache goes.
-    async fn commit(mut self, mut tx: Transaction, change: &Change) -> Result<(), Error> {
-        let library = self.0.take();
+    /// Logs what is uncommitted and commits. If that fails it may still have happened, so the cache goes.
+    pub async fn commit(mut self, writing: Writing, event: Event) -> Result<(), Error> {
+        let change = &cpu::run(self.backlog(), || self.change(event)).await;
+        let (library, mut tx) = (self.0.take(), writing.await?);
         let is_next = store::commit::write(&mut *tx, change, &[]).await?;
         assert!(is_next, "the project is locked");
         tx.commit().await?;
@@ -104,6 +136,27 @@ impl Current {
         self.confirm(change);
         Ok(())
     }
+}
+
+/// Fetches each part while the one before is being restored.
+async fn reread(
+    tx: &mut Transaction,
+    library: Library,
+    numbers: &[CaseNumber],
+    row: &ProjectRow,
+) -> Result<Library, Error> {
+    let (mut restoring, next_case) = (ready(Ok(library)).boxed(), row.counts.next_case);
+    for numbers in numbers.chunks(CASES_PER_READ) {
+        let cases = store::cases::load(&mut **tx, row.id, numbers).await?;
+        let mut library = restoring.await?;
+        let restore = tokio::spawn(async move {
+            let bytes = cases.iter().map(|case| case.version.case.bytes()).sum();
+            cpu::run(bytes, || library.restore(&{ cases }, next_case)).await;
+            library
+        });
+        restoring = restore.map_err(|_| Error::Panicked).boxed();
+    }
+    restoring.await
 }
 
 impl Deref for Current {

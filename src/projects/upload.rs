@@ -2,7 +2,7 @@
 
 use std::{future::ready, sync::Arc};
 
-use futures_util::{FutureExt, future::BoxFuture};
+use futures_util::FutureExt;
 use serde::{Deserialize, Serialize};
 use sqlx::PgPool;
 use tokio::sync::oneshot;
@@ -15,7 +15,7 @@ use super::{
     library::Library,
     plan::{self, Draft, Plan},
     posts,
-    session::Session,
+    session::{Session, Writing},
 };
 use crate::{
     case::Text,
@@ -23,16 +23,8 @@ use crate::{
     cpu,
     duplicates::Suspects,
     import::{self, Content, Input, Place},
-    store::{
-        self, Transaction,
-        cases::{StoredCase, Version},
-        changes::Event,
-        commit,
-    },
+    store::{self, Transaction, cases::StoredCase, changes::Event, commit},
 };
-
-/// A transaction that may still be busy.
-type Writing = BoxFuture<'static, Result<Transaction, Error>>;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
@@ -137,10 +129,12 @@ pub(super) async fn store_locked(
     bytes: usize,
     rules: &Rules,
 ) -> Result<Vec<Report>, Error> {
-    let Session { mut tx, mut library, mut is_new } = Session::open_or_create(db, turn).await?;
+    let Session { tx, mut library, mut is_new } = Session::open_or_create(db, turn).await?;
     let (project, dry_run) = (library.project, rules.dry_run);
     let (mut reports, mut has_written) = (Vec::new(), false);
+    let mut writing = ready(Ok(tx)).boxed();
     for inputs in uploads {
+        let mut tx = writing.await?;
         let stored =
             store::cases::load(&mut *tx, project, &plan::known_cases(&library, &inputs)).await?;
         let bytes = bytes + stored.iter().map(|stored| stored.version.case.bytes()).sum::<usize>();
@@ -150,41 +144,42 @@ pub(super) async fn store_locked(
             plan.versions.is_empty() && plan.touched.is_empty() && plan.deleted.is_empty();
         cpu::run(plan.deleted.len() * cpu::BYTES_PER_MOVE, || library.delete(&plan.deleted)).await;
         let plan = Arc::new(plan);
-        let (mut writing, rounds) = if dry_run {
+        let rounds;
+        (writing, rounds) = if dry_run {
             (ready(Ok(tx)).boxed(), cpu::run(bytes, || library.apply(&plan.versions, |_| ())).await)
         } else {
             has_written |= !is_empty;
             place_and_store(tx, &mut library, &plan, bytes).await
         };
         for suspects in rounds {
-            writing = judge(writing, &mut library, &suspects, &plan.versions).await?;
+            writing = judge(writing, &mut library, &suspects).await?;
         }
         let new_project = !is_empty && std::mem::take(&mut is_new);
         let report = cpu::run(bytes, || draft.finish(&library)).await;
         reports.push(Report { new_project, dry_run, ..report });
-        drop(plan);
-        tx = writing.await?;
     }
     if has_written {
-        Session { tx, library, is_new }.commit(Event::Uploaded).await?;
+        library.commit(writing, Event::Uploaded).await?;
+    } else {
+        writing.await?;
     }
     Ok(reports)
 }
 
 /// PostgreSQL stores the text while the clusters are computed, and the placements as soon as they are.
-async fn place_and_store(
+async fn place_and_store<'a>(
     mut tx: Transaction,
     library: &mut Library,
-    plan: &Arc<Plan>,
+    plan: &'a Arc<Plan>,
     bytes: usize,
-) -> (Writing, Vec<Suspects>) {
+) -> (Writing, Vec<Suspects<'a>>) {
     let (project, to_store) = (library.project, plan.clone());
     let (placed, placements) = oneshot::channel::<Vec<_>>();
     let storing = tokio::spawn(async move {
         store::cases::delete(&mut tx, project, &to_store.deleted).await?;
         store::cases::touch(&mut tx, project, &to_store.touched).await?;
         store::cases::retire(&mut tx, project, &to_store.replaced).await?;
-        commit::copy_versions(&mut tx, project, &to_store.versions).await?;
+        commit::copy_versions(&mut tx, project, &{ to_store }.versions).await?;
         let placements = placements.await.map_err(|_| Error::Panicked)?;
         commit::copy_placements(&mut tx, project, &placements).await?;
         Ok::<_, Error>(tx)
@@ -201,19 +196,15 @@ async fn place_and_store(
 async fn judge(
     mut writing: Writing,
     library: &mut Library,
-    suspects: &Suspects,
-    uploaded: &[Version],
+    suspects: &Suspects<'_>,
 ) -> Result<Writing, Error> {
-    let uploaded = uploaded.iter().map(|version| &version.case.text);
-    let (missing, mut stored) =
-        (library.duplicates.to_fetch(suspects, uploaded.clone()), Vec::new());
+    let (missing, mut fetched) = (library.duplicates.to_fetch(suspects, &[]), Vec::new());
     if !missing.is_empty() {
         let mut tx = writing.await?;
-        stored = store::cases::load(&mut *tx, library.project, &missing).await?;
+        fetched = store::cases::texts(&mut *tx, library.project, &missing).await?;
         writing = ready(Ok(tx)).boxed();
     }
-    let texts = stored.iter().map(|stored| &stored.version.case.text).chain(uploaded);
-    cpu::run(texts.clone().map(Text::bytes).sum(), || library.duplicates.judge(suspects, texts))
-        .await;
+    let bytes = suspects.bytes() + fetched.iter().map(Text::bytes).sum::<usize>();
+    cpu::run(bytes, || library.duplicates.judge(suspects, &{ fetched })).await;
     Ok(writing)
 }

@@ -56,7 +56,7 @@ pub struct Digest {
     block: i32,
     quarters: Vec<i32>,
     cases: Vec<i32>,
-    sieve: Vec<i64>,
+    sieve: Vec<u8>,
 }
 
 impl Digest {
@@ -67,8 +67,7 @@ impl Digest {
         let runs = quarters.chunk_by(Quarter::eq);
         let (quarters, cases) =
             runs.map(|run| (run[0].0, (run.len() as u32).cast_signed())).unzip();
-        let sieve = sieve.words().iter().map(|word| word.cast_signed()).collect();
-        Self { block: block.0.cast_signed(), quarters, cases, sieve }
+        Self { block: block.0.cast_signed(), quarters, cases, sieve: sieve.to_bytes() }
     }
 }
 
@@ -89,15 +88,13 @@ pub(super) async fn candidates(
 ) -> Result<Candidates, Error> {
     let in_module = filter.module.iter().flat_map(|module| Probe::of_module(module));
     let probes = in_module.chain(filter.text.iter().flat_map(|text| Probe::of_text(text)));
-    let (words, bits): (Vec<_>, Vec<_>) = probes
-        .map(|probe| ((probe.word as u32 + 1).cast_signed(), probe.bits.cast_signed()))
-        .unzip();
+    let bits: Vec<_> = probes.flat_map(Probe::positions).map(i64::from).collect();
     let query = sqlx::query_scalar(
         "SELECT block FROM blocks
          WHERE project = $1 AND block >= $2 AND block < $3
            AND quarters[cardinality(quarters)] >= $4 AND quarters[1] <= $5
-           AND NOT EXISTS (SELECT FROM unnest($6, $7) AS probe (word, bits) WHERE sieve[word] & bits <> bits OFFSET 0)
-         ORDER BY block LIMIT $8",
+           AND NOT EXISTS (SELECT FROM unnest($6) AS probe WHERE get_bit(sieve, probe) = 0 OFFSET 0)
+         ORDER BY block LIMIT $7",
     );
     let open = Block::of(project.counts.next_case);
     let query = query
@@ -106,7 +103,6 @@ pub(super) async fn candidates(
         .bind(open.0.cast_signed())
         .bind(filter.created_from.map_or(i32::MIN, |time| Quarter::of(time).0))
         .bind(filter.created_before.map_or(i32::MAX, |time| Quarter::of(time).0))
-        .bind(words)
         .bind(bits)
         .bind(i64::from(BLOCKS_PER_PAGE));
     let blocks: Vec<i32> = query.fetch_all(db).await?;

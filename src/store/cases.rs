@@ -54,12 +54,7 @@ impl StoredCase {
 impl FromRow<'_, PgRow> for StoredCase {
     fn from_row(row: &PgRow) -> sqlx::Result<Self> {
         let case = Case {
-            text: Text {
-                title: row.try_get("title")?,
-                precondition: row.try_get("precondition")?,
-                steps: row.try_get("steps")?,
-                expected: row.try_get("expected")?,
-            },
+            text: text(row)?,
             module: row.try_get("module")?,
             created_at: row.try_get("created_at")?,
             updated_at: row.try_get("updated_at")?,
@@ -85,6 +80,15 @@ impl FromRow<'_, PgRow> for StoredCase {
             deleted_at: row.try_get("deleted_at")?,
         })
     }
+}
+
+fn text(row: &PgRow) -> sqlx::Result<Text> {
+    Ok(Text {
+        title: row.try_get("title")?,
+        precondition: row.try_get("precondition")?,
+        steps: row.try_get("steps")?,
+        expected: row.try_get("expected")?,
+    })
 }
 
 /// A query on `cases` with their placements. `OFFSET 0` keeps the join a lookup by key, which the
@@ -127,6 +131,20 @@ pub async fn load(
         query.bind(project).bind(signed(numbers)).fetch_all(db).await?;
     cases.sort_unstable_by_key(|case| case.version.number);
     Ok(cases)
+}
+
+/// The texts of those of `numbers` that exist, in no order.
+pub async fn texts(
+    db: impl PgExecutor<'_>,
+    project: ProjectId,
+    numbers: &[CaseNumber],
+) -> Result<Vec<Text>, Error> {
+    let query = sqlx::query(
+        "SELECT found.* FROM unnest($2) AS wanted (number), LATERAL (
+             SELECT title, precondition, steps, expected FROM cases WHERE project = $1 AND number = wanted.number OFFSET 0
+         ) found",
+    );
+    Ok(query.bind(project).bind(signed(numbers)).try_map(|row| text(&row)).fetch_all(db).await?)
 }
 
 /// Cases that are not deleted, by number.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use chrono::Datelike;
 use serde::{Deserialize, Serialize};
 use sqlx::{FromRow, PgConnection, PgExecutor, PgPool, Row, postgres::PgRow, types::Json};
 use utoipa::ToSchema;
@@ -113,18 +114,28 @@ pub async fn list(
     after: Option<(i64, ClusterId)>,
     limit: u32,
 ) -> Result<Page<Cluster>, Error> {
-    let (rank, id) = after.unwrap_or((i64::MAX, ClusterId(0)));
-    let query = sqlx::query_as(select_clusters!(
-        "(
-             SELECT * FROM clusters, LATERAL (
-                 SELECT CASE WHEN $2 THEN size ELSE (extract(epoch FROM last_at) * 1000000)::bigint END AS rank
-             ) ranked
-             WHERE project = $1 AND size > 0 AND (rank < $3 OR rank = $3 AND id > $4)
-             ORDER BY rank DESC, id LIMIT $5 + 1
-         ) k ORDER BY rank DESC, id"
-    ));
-    let query = query.bind(project).bind(order == Order::Size).bind(rank);
-    let rows = query.bind(i64::from(id.0)).bind(i64::from(limit)).fetch(db);
+    // No index has these orders, since it would have to follow every post. Only keys are sorted.
+    macro_rules! ranked_by {
+        ($rank:literal) => {
+            concat!(
+                select_clusters!(""),
+                "(SELECT id, ", $rank, " AS rank FROM clusters
+                  WHERE project = $1 AND size > 0 AND ($2::bigint IS NULL OR (", $rank, ", $2) < ($3, id))
+                  ORDER BY rank DESC, id LIMIT $4 + 1
+                 ) top, LATERAL (SELECT * FROM clusters WHERE project = $1 AND id = top.id OFFSET 0) k
+                 ORDER BY top.rank DESC, top.id"
+            )
+        };
+    }
+    let (rank, id) = after.map_or((0, None), |(rank, id)| (rank, Some(i64::from(id.0))));
+    let query = match order {
+        Order::Size => sqlx::query_as(ranked_by!("size")).bind(project).bind(id).bind(rank),
+        Order::Recent => sqlx::query_as(ranked_by!("last_at"))
+            .bind(project)
+            .bind(id)
+            .bind(Time::from_timestamp_micros(rank).filter(|time| time.year() > 0)),
+    };
+    let rows = query.bind(i64::from(limit)).fetch(db);
     let bytes = |cluster: &Cluster| {
         let titles = cluster.typical_cases.iter().map(|case| case.title.len());
         titles.chain(cluster.modules.iter().map(|module| module.name.len())).sum()

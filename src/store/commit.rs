@@ -196,7 +196,7 @@ macro_rules! commit_sql {
              INSERT INTO blocks AS stored SELECT $1, digest.* FROM guard, unnest($16) AS digest
              ON CONFLICT (project, block) DO UPDATE SET
                  quarters = excluded.quarters, cases = excluded.cases,
-                 sieve = ARRAY(SELECT old | new FROM unnest(stored.sieve, excluded.sieve) AS word (old, new))
+                 sieve = bytes_or(stored.sieve, excluded.sieve)
          )",
             ", groups = $17, removable = $18, confirmed = $19, needs_a_look = $20"
         )

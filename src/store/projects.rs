@@ -92,6 +92,14 @@ pub async fn list(
     Page::read(rows, limit, |project: &ProjectRow| project.settings.len()).await
 }
 
+/// The names of the projects that take long to read and were written to in the last week, latest first.
+pub async fn busy(db: &PgPool) -> Result<Vec<String>, Error> {
+    let query = sqlx::query_scalar(
+        "SELECT name FROM projects WHERE cases >= 5000 AND updated_at > now() - interval '7 days' ORDER BY updated_at DESC",
+    );
+    Ok(query.fetch_all(db).await?)
+}
+
 /// Keeps every other writer out of the project until the transaction ends.
 pub async fn lock(tx: &mut PgConnection, name: &str) -> Result<Option<ProjectRow>, Error> {
     let query = sqlx::query_as("SELECT * FROM projects WHERE name = $1 FOR UPDATE");

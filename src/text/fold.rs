@@ -150,6 +150,11 @@ impl Folded {
                 '\u{2460}'..='\u{249B}' | '\u{2776}'..='\u{2793}' => self.text.push('\n'),
                 // Invisible characters that come along with pasted text.
                 '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' => {}
+                // Full-width ASCII, as Chinese punctuation is: too common to look up in the tables.
+                '！'..='～' => {
+                    let ascii = (u32::from(character) - u32::from('！')) as u8 + b'!';
+                    self.text.push(ascii.to_ascii_lowercase().into());
+                }
                 _ => {
                     let plain = character.nfkc().flat_map(char::to_lowercase);
                     self.text.extend(plain.map(simplified));

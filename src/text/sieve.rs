@@ -13,11 +13,11 @@ const CHAR_BITS: u32 = 21;
 #[derive(Clone, Debug)]
 pub struct Sieve(Box<[u64; WORDS]>);
 
-/// Bits that one word of a sieve must have.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Bits that a sieve must have. They are in one word, so that one store sets them all.
+#[derive(Clone, Copy, Debug)]
 pub struct Probe {
-    pub word: usize,
-    pub bits: u64,
+    word: u32,
+    bits: [u32; 3],
 }
 
 impl Default for Sieve {
@@ -28,15 +28,20 @@ impl Default for Sieve {
 
 impl Sieve {
     pub fn add_text(&mut self, text: &str) {
-        grams(text).for_each(|probe| self.0[probe.word] |= probe.bits);
+        grams(text).for_each(|probe| self.add(probe));
     }
 
     pub fn add_module(&mut self, module: &str) {
-        paths(module).flatten().for_each(|probe| self.0[probe.word] |= probe.bits);
+        paths(module).flatten().for_each(|probe| self.add(probe));
     }
 
-    pub fn words(&self) -> &[u64] {
-        &*self.0
+    /// Bits count from the lowest of the first byte.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.map(u64::to_le_bytes).as_flattened().to_vec()
+    }
+
+    fn add(&mut self, Probe { word, bits: [a, b, c] }: Probe) {
+        self.0[word as usize] |= 1 << a | 1 << b | 1 << c;
     }
 }
 
@@ -52,13 +57,17 @@ impl Probe {
         paths(module.trim_end_matches('/')).last().into_iter().flatten()
     }
 
+    pub fn positions(self) -> [u32; 3] {
+        self.bits.map(|bit| self.word * u64::BITS + bit)
+    }
+
     fn new(key: u64) -> Self {
         let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
         let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let bit = |shift: u32| 1 << (hash >> shift & 63);
+        let word = ((hash >> 48) * WORDS as u64) >> 16;
         Self {
-            word: (((hash >> 48) * WORDS as u64) >> 16) as usize,
-            bits: bit(42) | bit(36) | bit(30),
+            word: word as u32,
+            bits: [42, 36, 30].map(|shift| (hash >> shift) as u32 % u64::BITS),
         }
     }
 }
@@ -88,8 +97,9 @@ mod tests {
 
     use super::*;
 
-    fn passes(sieve: &Sieve, mut probes: impl Iterator<Item = Probe>) -> bool {
-        probes.all(|probe| sieve.0[probe.word] & probe.bits == probe.bits)
+    fn passes(sieve: &Sieve, probes: impl Iterator<Item = Probe>) -> bool {
+        let bytes = sieve.to_bytes();
+        probes.flat_map(Probe::positions).all(|at| bytes[at as usize / 8] >> (at % 8) & 1 == 1)
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! A project whose writes are stuck stands in for one with heavy work.
 
 use futures_util::{StreamExt, future::join_all, stream::FuturesUnordered};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::TcpStream,
@@ -20,7 +20,7 @@ async fn a_project_with_too_many_writes_refuses_more_and_holds_up_nothing_else()
     let write = async |n: usize| match n % 3 {
         0 => app.call("POST cases", json!({"id": n, "title": "蓝牙"})).await,
         1 => app.call("PATCH", json!({})).await,
-        _ => app.call("GET cases/first/why", Value::Null).await,
+        _ => app.call("POST cases?dry_run=true", json!({"title": "上传"})).await,
     };
     let mut writes: FuturesUnordered<_> = (0..=IN_LANE).map(write).collect();
 

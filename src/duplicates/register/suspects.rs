@@ -17,17 +17,43 @@ const PAIRS_PER_TASK: usize = 256;
 
 /// Pairs of texts that may be duplicates.
 #[derive(Debug)]
-pub struct Suspects(Vec<[TextHash; 2]>);
+pub struct Suspects<'a> {
+    pairs: Vec<[TextHash; 2]>,
+    /// Those of the pairs' texts that are on their way in.
+    in_hand: HashMap<TextHash, &'a Text>,
+    /// The others.
+    stored: HashSet<TextHash>,
+}
 
-impl Suspects {
-    fn texts(&self) -> HashSet<TextHash> {
-        self.0.iter().flatten().copied().collect()
+impl<'a> Suspects<'a> {
+    fn in_rounds(pairs: &[[TextHash; 2]], entrants: &[Entrant<'a>]) -> Vec<Self> {
+        if pairs.is_empty() {
+            return Vec::new();
+        }
+        let texts = entrants.iter().map(|entrant| (entrant.signature.hash, &entrant.case.text));
+        let entering: HashMap<_, _> = texts.collect();
+        let round = |pairs: &[[TextHash; 2]]| {
+            let (mut in_hand, mut stored) = (HashMap::default(), HashSet::default());
+            for &hash in pairs.as_flattened() {
+                match entering.get(&hash) {
+                    Some(&text) => drop(in_hand.insert(hash, text)),
+                    None => drop(stored.insert(hash)),
+                }
+            }
+            Self { pairs: pairs.to_vec(), in_hand, stored }
+        };
+        pairs.chunks(PAIRS_PER_ROUND).map(round).collect()
+    }
+
+    /// The size of the texts that are in hand.
+    pub fn bytes(&self) -> usize {
+        self.in_hand.values().map(|text| text.bytes()).sum()
     }
 }
 
 impl Register {
     /// Adds new cases and new versions. Each of the returned rounds must then be judged.
-    pub fn admit(&mut self, entrants: &[Entrant]) -> Vec<Suspects> {
+    pub fn admit<'a>(&mut self, entrants: &[Entrant<'a>]) -> Vec<Suspects<'a>> {
         for entrant in entrants {
             self.remove(entrant.number);
         }
@@ -37,35 +63,28 @@ impl Register {
             pairs.extend(self.pairs_with(entrant));
             self.restore(entrant);
         }
-        pairs.chunks(PAIRS_PER_ROUND).map(|pairs| Suspects(pairs.to_vec())).collect()
+        Suspects::in_rounds(&pairs, entrants)
     }
 
     /// What admitting each of these would suspect of the cases that are here now.
-    pub fn foresee(&self, entrants: &[Entrant]) -> Suspects {
-        Suspects(entrants.iter().flat_map(|entrant| self.pairs_with(entrant)).collect())
+    pub fn foresee<'a>(&self, entrants: &[Entrant<'a>]) -> Vec<Suspects<'a>> {
+        let pairs: Vec<_> = entrants.iter().flat_map(|entrant| self.pairs_with(entrant)).collect();
+        Suspects::in_rounds(&pairs, entrants)
     }
 
-    /// A case for each suspected text that is not `in_hand`.
-    pub fn to_fetch<'a>(
-        &self,
-        suspects: &Suspects,
-        in_hand: impl IntoIterator<Item = &'a Text>,
-    ) -> Vec<CaseNumber> {
-        let mut texts = suspects.texts();
-        for text in in_hand {
-            if texts.is_empty() {
-                break;
-            }
-            texts.remove(&TextHash::of(text));
-        }
-        texts.into_iter().filter_map(|text| self.copies_of(text).next()).collect()
+    /// A case for each suspected text that is neither in hand nor `fetched`.
+    pub fn to_fetch(&self, suspects: &Suspects, fetched: &[Text]) -> Vec<CaseNumber> {
+        let fetched: HashSet<_> = fetched.iter().map(TextHash::of).collect();
+        let missing = suspects.stored.difference(&fetched);
+        missing.filter_map(|&text| self.copies_of(text).next()).collect()
     }
 
-    /// Links the suspects that are duplicates, as far as both are among `texts`.
-    pub fn judge<'a>(&mut self, suspects: &Suspects, texts: impl IntoIterator<Item = &'a Text>) {
-        let mut wanted = suspects.texts();
-        let hashed = texts.into_iter().map(|text| (TextHash::of(text), text));
-        let texts: Vec<_> = hashed.filter(|(hash, _)| wanted.remove(hash)).collect();
+    /// Links the suspects that are duplicates, as far as their texts are in hand or `fetched`.
+    pub fn judge(&mut self, suspects: &Suspects, fetched: &[Text]) {
+        let fetched = fetched.iter().map(|text| (TextHash::of(text), text));
+        let wanted = fetched.filter(|(hash, _)| suspects.stored.contains(hash));
+        let texts: Vec<_> =
+            wanted.chain(suspects.in_hand.iter().map(|(&hash, &text)| (hash, text))).collect();
         let read = |(hash, text)| (hash, Profile::new(text, &self.analyzer));
         let profiles: HashMap<_, _> =
             texts.into_par_iter().with_min_len(TEXTS_PER_TASK).map(read).collect();
@@ -77,7 +96,7 @@ impl Register {
                 .then_some(Link { texts, score: (judgement.score * 1000.0).floor() / 1000.0 })
         };
         let links: Vec<_> =
-            suspects.0.par_iter().with_min_len(PAIRS_PER_TASK).filter_map(link).collect();
+            suspects.pairs.par_iter().with_min_len(PAIRS_PER_TASK).filter_map(link).collect();
         for link in links {
             self.restore_link(link);
             self.unsaved_links.push(link);

@@ -50,10 +50,12 @@ impl Project {
         let number = CaseNumber(number);
         if let Some(case) = case {
             let rounds = self.register.admit(&[Entrant::new(number, &case)]);
-            self.cases.insert(number, case);
+            self.cases.insert(number, case.clone());
             for suspects in rounds {
-                let fetched = self.register.to_fetch(&suspects, []);
-                self.register.judge(&suspects, fetched.iter().map(|case| &self.cases[case].text));
+                let wanted = self.register.to_fetch(&suspects, &[]);
+                let fetched: Vec<_> =
+                    wanted.iter().map(|case| self.cases[case].text.clone()).collect();
+                self.register.judge(&suspects, &fetched);
             }
         } else {
             self.cases.remove(&number);

@@ -28,7 +28,7 @@ const CHUNK_BYTES: usize = 256 * 1024;
 impl Projects {
     /// A temporary file with the project as of one moment. Writes go on meanwhile.
     pub async fn back_up(&self, name: &Name) -> Result<File, Error> {
-        let (mut tx, Project { row, .. }) = self.snapshot(name).await?;
+        let (mut tx, Project { row, .. }) = super::snapshot(&self.db, name).await?;
         let mut writer = Writer::new(tempfile::tempfile()?);
         writer.begin(PROJECT)?;
         writer.write(store::backup::read_project(&mut tx, row.id).await?.as_bytes())?;

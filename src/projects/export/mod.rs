@@ -72,7 +72,7 @@ impl Projects {
         content: Content,
         format: Format,
     ) -> Result<Export, Error> {
-        let (mut tx, project) = self.snapshot(name).await?;
+        let (mut tx, project) = super::snapshot(&self.db, name).await?;
         let (id, zone) = (project.row.id, project.settings.timezone);
         let clusters = all_clusters(&mut tx, id).await?;
 
