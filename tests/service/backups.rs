@@ -1,5 +1,3 @@
-//! Backups, and what earlier releases stored.
-
 use std::io::{Cursor, Read, Write};
 
 use serde_json::{Value, json};

@@ -23,6 +23,7 @@ mod private_postgres;
 mod problems;
 mod process;
 mod projects;
+mod releases;
 mod reviews;
 mod search;
 mod support;

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::support::{TestApp, each};
 
-fn examples(label: &str) -> Value {
+pub fn examples(label: &str) -> Value {
     let example = |number: u8| {
         let text = format!("{} {number}", ["接口太慢", "looks fine"][usize::from(number % 2)]);
         json!({"text": text, "labels": {label: 1 - number % 2}})

@@ -5,6 +5,7 @@ mod process;
 
 use std::{
     net::SocketAddr,
+    path::PathBuf,
     process::{Child, Command, Stdio},
     sync::{
         LazyLock,
@@ -44,6 +45,10 @@ pub async fn new_database() -> String {
         .await
         .unwrap();
     database_url(&SERVER.0, &name)
+}
+
+pub fn postgres_program(name: &str) -> PathBuf {
+    SERVER.0.bin_dir().join(name)
 }
 
 pub struct TestApp {
