@@ -750,7 +750,7 @@ paths:
         example: demo
       requestBody:
         content:
-          application/zip:
+          application/octet-stream:
             schema:
               $ref: '#/components/schemas/File'
         required: true

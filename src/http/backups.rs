@@ -27,7 +27,7 @@ pub(super) async fn get(
 ///
 /// Cases, clusters and decisions have the ids that they had. Only the admin key may do it.
 #[utoipa::path(put, path = "/v1/projects/{project}/backup", operation_id = "restore_backup", tag = "projects",
-    params(ProjectPath), request_body(content((FileBytes = "application/zip"))),
+    params(ProjectPath), request_body(content((FileBytes = "application/octet-stream"))),
     responses((status = CREATED, description = "The project", body = Project)))]
 pub(super) async fn put(
     State(app): State<App>,

@@ -132,7 +132,6 @@ impl Library {
             placements
         };
         let search = || {
-            self.blocks.add(versions);
             self.duplicates.admit(&Entrant::all(
                 versions.iter().map(|version| (version.number, &version.case)),
             ))
@@ -145,12 +144,12 @@ impl Library {
     /// The placing of `apply` alone, for versions that the index's reader has already read.
     pub fn place_read(&mut self, versions: &[Version], reading: Reading) -> Vec<Placement> {
         let placements = self.index.place_read(&arrivals(versions), reading);
-        self.blocks.add(versions);
         self.file_placed(versions, &placements);
         placements
     }
 
     fn file_placed(&mut self, versions: &[Version], placements: &[Placement]) {
+        self.blocks.add(versions);
         self.numbers.reserve(versions.len());
         let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
         for (version, placement) in versions.iter().zip(placements) {
