@@ -186,6 +186,7 @@ impl Index {
         for bag in &bags {
             self.count_words(bag, 1);
         }
+        self.entries.reserve(cases.len());
         let entries = cases.iter().zip(bags);
         entries.map(|(case, bag)| self.replace(case, bag)).collect()
     }

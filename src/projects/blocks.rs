@@ -26,8 +26,12 @@ impl UnsavedBlocks {
             let neighbour =
                 before.replace(version).filter(|before| Block::of(before.number) == block);
             let mut added = neighbour.into_iter().flat_map(|before| before.case.text.parts());
-            for text in version.case.text.parts().filter(|&text| added.next() != Some(text)) {
-                sieve.add_text(text);
+            for text in version.case.text.parts() {
+                let added = added.next();
+                // An empty string points at no memory, which makes `memcmp` slow.
+                if !text.is_empty() && added != Some(text) {
+                    sieve.add_text(text);
+                }
             }
             sieve.add_module(&version.case.module);
         }

@@ -151,6 +151,7 @@ impl Library {
     fn file_placed(&mut self, versions: &[Version], placements: &[Placement]) {
         self.blocks.add(versions);
         self.numbers.reserve(versions.len());
+        self.labels.reserve(versions.len());
         let mut arrived: BTreeMap<ClusterId, usize> = BTreeMap::new();
         for (version, placement) in versions.iter().zip(placements) {
             let is_alone =

@@ -12,8 +12,11 @@ const MODULES_SHOWN: usize = 10;
 pub(super) struct Modules(HashMap<ClusterId, HashMap<Arc<str>, u32>>);
 
 impl Modules {
-    /// Counts a case in, and returns a shared copy of the module's name.
+    /// Counts a case in if it has a module, and returns a shared copy of the name.
     pub fn add(&mut self, cluster: ClusterId, module: &str) -> Arc<str> {
+        if module.is_empty() {
+            return Arc::default();
+        }
         let counts = self.0.entry(cluster).or_default();
         let name =
             counts.get_key_value(module).map_or_else(|| module.into(), |(name, _)| name.clone());
@@ -29,10 +32,9 @@ impl Modules {
         }
     }
 
-    /// Largest first, without the cases that have no module.
+    /// Largest first.
     pub fn largest(&self, cluster: ClusterId) -> Vec<ModuleCount> {
-        let counts =
-            self.0.get(&cluster).into_iter().flatten().filter(|(name, _)| !name.is_empty());
+        let counts = self.0.get(&cluster).into_iter().flatten();
         let mut ranked: Vec<_> = counts.map(|(name, &cases)| (Reverse(cases), name)).collect();
         if ranked.len() > MODULES_SHOWN {
             ranked.select_nth_unstable(MODULES_SHOWN);

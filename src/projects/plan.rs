@@ -44,8 +44,9 @@ pub(super) fn known_cases(library: &Library, inputs: &[Input]) -> Vec<CaseNumber
 pub(super) fn plan(library: &Library, inputs: Vec<Input>, stored: &[StoredCase]) -> (Plan, Draft) {
     let stored: HashMap<&str, _> =
         stored.iter().map(|case| (case.version.id.as_str(), case)).collect();
-    let mut planner = Planner { library, now: case::now(), plan: Plan::default() };
-    let mut report = Report::default();
+    let plan = Plan { versions: Vec::with_capacity(inputs.len()), ..Plan::default() };
+    let mut planner = Planner { library, now: case::now(), plan };
+    let mut report = Report { results: Vec::with_capacity(inputs.len()), ..Report::default() };
     for Input { place, id, content } in inputs {
         let outcome = match (content, id) {
             (Content::Case(submission), Some(id)) => {
@@ -140,7 +141,8 @@ impl Planner<'_> {
     /// Numbers the new cases in order of creation, and of input where that ties.
     fn finish(mut self) -> Plan {
         let versions = &mut self.plan.versions;
-        versions.sort_by_key(|version| (version.number, version.case.created_at));
+        // A version is large, and this way each moves only once.
+        versions.sort_by_cached_key(|version| (version.number, version.case.created_at));
         let new = versions[self.plan.replaced.len()..].iter_mut();
         for (version, number) in new.zip(self.library.next_case().0..) {
             version.number = CaseNumber(number);

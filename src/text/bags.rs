@@ -74,19 +74,10 @@ impl Bags {
     /// Every word and number once, with the parts of long words so that 分区表 meets 分区.
     pub fn of_words<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
         let mut builder = Builder::new();
-        // Steps repeat from case to case, so most lines are segmented only once.
-        let mut lines: HashMap<&str, Range<usize>> = HashMap::default();
-        let mut line_terms = Vec::with_capacity(2 * USUAL_TERMS);
+        let mut lines = Lines::default();
         for text in texts {
-            for (index, line) in text.parts().enumerate() {
-                let terms = lines.entry(line).or_insert_with(|| {
-                    let start = line_terms.len();
-                    for token in analyzer.tokens(&Folded::new(line)) {
-                        line_terms.extend_from_slice(builder.terms_of(&token, line));
-                    }
-                    start..line_terms.len()
-                });
-                for &term in &line_terms[terms.clone()] {
+            for (index, line) in text.parts().enumerate().filter(|(_, line)| !line.is_empty()) {
+                for &term in lines.terms_of(line, analyzer, &mut builder) {
                     let Some(tally) = builder.tally(term) else { break };
                     match index {
                         0 => tally.title = 1.0,
@@ -125,6 +116,33 @@ impl Bags {
             builder.finish_bag();
         }
         builder.done
+    }
+}
+
+/// Steps repeat from case to case, and phrases from line to line, so each is segmented only once.
+#[derive(Default)]
+struct Lines<'a> {
+    terms: Vec<u32>,
+    of_line: HashMap<&'a str, Range<usize>>,
+    of_run: HashMap<Box<str>, Range<usize>>,
+}
+
+impl<'a> Lines<'a> {
+    fn terms_of(&mut self, line: &'a str, analyzer: &Analyzer, builder: &mut Builder) -> &[u32] {
+        let Self { terms, of_line, of_run } = self;
+        let range = of_line.entry(line).or_insert_with(|| {
+            let line_start = terms.len();
+            analyzer.pieces(&Folded::new(line), |piece| {
+                let (run, start) = (piece.chinese(), terms.len());
+                if let Some(known) = run.and_then(|run| of_run.get(run)) {
+                    return terms.extend_from_within(known.clone());
+                }
+                analyzer.cut(piece, |token| terms.extend(builder.terms_of(&token, line)));
+                of_run.extend(run.map(|run| (run.into(), start..terms.len())));
+            });
+            line_start..terms.len()
+        });
+        &terms[range.clone()]
     }
 }
 
@@ -256,6 +274,21 @@ mod tests {
         }
         let bags = Bags::of_words(&Analyzer::default(), texts.iter()).bags;
         assert_eq!(bags[0], bags[1]);
+    }
+
+    #[test]
+    fn a_bag_is_the_same_whatever_was_read_before_it() {
+        let analyzer = Analyzer::new(&["冷启动".into()], &["应用".into()]);
+        let texts = ["应用冷启动耗时，启动", "启动：耗时", "热启动耗时", "耗时 應用"]
+            .map(|title| text(title, &[]));
+        let last = |texts: &[Text]| {
+            let Bags { terms, bags } = Bags::of_words(&analyzer, texts.iter());
+            let key = |f: &Feature| (terms[f.term as usize].key, f.weight, f.position);
+            bags[bags.len() - 1].iter().map(key).collect::<Vec<_>>()
+        };
+        for at in 1..texts.len() {
+            assert_eq!(last(&texts[..=at]), last(&texts[at..=at]));
+        }
     }
 
     #[test]

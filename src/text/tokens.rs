@@ -32,6 +32,21 @@ pub struct Token<'a> {
     pub kind: TokenKind,
 }
 
+/// A token, or a run of Chinese that is yet to be cut into words.
+pub(super) struct Piece<'a> {
+    folded: &'a Folded,
+    range: Range<usize>,
+    kind: TokenKind,
+}
+
+impl<'a> Piece<'a> {
+    /// The run, if it is one. It is cut alike wherever it stands.
+    pub fn chinese(&self) -> Option<&'a str> {
+        let text = &self.folded.as_str()[self.range.clone()];
+        (self.kind == TokenKind::Word && text.starts_with(is_han)).then_some(text)
+    }
+}
+
 /// Reads text with one project's terms and stop words.
 #[derive(Debug, Default)]
 pub struct Analyzer {
@@ -68,28 +83,40 @@ impl Analyzer {
     /// assert_eq!(words, ["长按", "wifi", "图标", "1.5", "秒"]);
     /// ```
     pub fn tokens<'a>(&self, folded: &'a Folded) -> Vec<Token<'a>> {
+        let mut tokens = Vec::with_capacity(folded.as_str().len() / 4);
+        self.pieces(folded, |piece| self.cut(piece, |token| tokens.push(token)));
+        tokens
+    }
+
+    /// The first half of `tokens`, which needs no segmenter.
+    pub(super) fn pieces<'a>(&self, folded: &'a Folded, mut visit: impl FnMut(Piece<'a>)) {
         let text = folded.as_str();
-        let mut tokens = Vec::with_capacity(text.len() / 4);
-        let mut emit = |range: Range<usize>, kind| {
-            let word = &text[range.clone()];
-            let stopped = self.stop_words.contains(word)
-                || kind == TokenKind::Word && STOP_WORDS.contains(word);
-            tokens.push(Token {
-                folded: word,
-                span: folded.source_of(&range),
-                kind: if stopped { TokenKind::StopWord } else { kind },
-            });
-        };
+        let mut emit = |range, kind| visit(Piece { folded, range, kind });
         let mut done = 0;
         for term in self.terms.iter().flat_map(|terms| terms.find_iter(text)) {
             if !inside_word(text, term.start()) && !inside_word(text, term.end()) {
-                segment(&text[..term.start()], done, &mut emit);
+                split(&text[..term.start()], done, &mut emit);
                 emit(term.range(), TokenKind::Term);
                 done = term.end();
             }
         }
-        segment(text, done, &mut emit);
-        tokens
+        split(text, done, &mut emit);
+    }
+
+    /// The second half.
+    pub(super) fn cut<'a>(&self, piece: Piece<'a>, mut visit: impl FnMut(Token<'a>)) {
+        let (run, Piece { folded, range, kind }) = (piece.chinese(), piece);
+        let mut emit = |range: Range<usize>| {
+            let word = &folded.as_str()[range.clone()];
+            let stopped = self.stop_words.contains(word)
+                || kind == TokenKind::Word && STOP_WORDS.contains(word);
+            let kind = if stopped { TokenKind::StopWord } else { kind };
+            visit(Token { folded: word, span: folded.source_of(&range), kind });
+        };
+        let Some(run) = run else { return emit(range) };
+        for word in JIEBA.cut(run, true) {
+            emit(range.start + word.byte_start..range.start + word.byte_end);
+        }
     }
 }
 
@@ -98,19 +125,6 @@ impl Analyzer {
 pub fn unsegmented(folded: &Folded, mut visit: impl FnMut(&str, TokenKind)) {
     let text = folded.as_str();
     split(text, 0, &mut |range, kind| visit(&text[range], kind));
-}
-
-/// As `split`, with Chinese cut into words.
-fn segment(text: &str, at: usize, emit: &mut impl FnMut(Range<usize>, TokenKind)) {
-    split(text, at, &mut |range, kind| {
-        let (start, run) = (range.start, &text[range.clone()]);
-        if !run.starts_with(is_han) {
-            return emit(range, kind);
-        }
-        for word in JIEBA.cut(run, true) {
-            emit(start + word.byte_start..start + word.byte_end, kind);
-        }
-    });
 }
 
 /// Emits the tokens of `text[at..]`. What comes before `at` only tells where a step may begin.

@@ -75,8 +75,10 @@ fn new_communities(
     let runs = runs::cut(&neighbours, &rhythm);
     let communities = communities::find(&neighbours, &rhythm, &runs, index.cases() + cases.len());
     let groups = Groups::new(&entries, &index.words, communities);
-    let topics = groups.topics(&entries, &index.words);
-    let mut members = refine::refine(&entries, &index.words, &neighbours, &rhythm, &groups);
+    let (topics, mut members) = rayon::join(
+        || groups.topics(&entries, &index.words),
+        || refine::refine(&entries, &index.words, &neighbours, &rhythm, &groups),
+    );
     for member in &mut members {
         member.community = topics[member.community as usize];
     }

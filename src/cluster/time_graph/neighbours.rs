@@ -62,7 +62,11 @@ struct Use {
 
 impl Postings {
     fn new(cases: &[&Entry], words: &Vocabulary) -> Self {
-        let mut by_term = vec![Vec::new(); words.id_range()];
+        let mut counts = vec![0; words.id_range()];
+        for feature in cases.iter().flat_map(|entry| &entry.bag) {
+            counts[feature.term as usize] += 1;
+        }
+        let mut by_term: Vec<_> = counts.into_iter().map(Vec::with_capacity).collect();
         let by_case = cases.iter().zip(0..).map(|(entry, case)| {
             let length = words.length(&entry.bag);
             let uses = entry.bag.iter().map(|&feature| {

@@ -32,6 +32,10 @@ pub(super) struct Finder {
 }
 
 impl Finder {
+    pub fn reserve(&mut self, texts: usize) {
+        self.texts.reserve(texts);
+    }
+
     pub fn insert(&mut self, signature: &Signature) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.texts.push(None);

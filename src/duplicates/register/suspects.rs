@@ -58,6 +58,8 @@ impl Register {
             self.remove(entrant.number);
         }
         self.texts.reserve(entrants.len());
+        self.cases.reserve(entrants.len());
+        self.finder.reserve(entrants.len());
         let mut pairs = Vec::new();
         for entrant in entrants {
             pairs.extend(self.pairs_with(entrant));
