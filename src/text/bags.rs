@@ -74,7 +74,7 @@ impl Bags {
     /// Every word and number once, with the parts of long words so that 分区表 meets 分区.
     pub fn of_words<'a>(analyzer: &Analyzer, texts: impl Iterator<Item = &'a Text>) -> Self {
         let mut builder = Builder::new();
-        let mut lines = Lines::default();
+        let mut lines = Lines::new();
         for text in texts {
             for (index, line) in text.parts().enumerate().filter(|(_, line)| !line.is_empty()) {
                 for &term in lines.terms_of(line, analyzer, &mut builder) {
@@ -120,7 +120,6 @@ impl Bags {
 }
 
 /// Steps repeat from case to case, and phrases from line to line, so each is segmented only once.
-#[derive(Default)]
 struct Lines<'a> {
     terms: Vec<u32>,
     of_line: HashMap<&'a str, Range<usize>>,
@@ -128,6 +127,11 @@ struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
+    fn new() -> Self {
+        let terms = Vec::with_capacity(2 * USUAL_TERMS);
+        Self { terms, of_line: HashMap::new(), of_run: HashMap::new() }
+    }
+
     fn terms_of(&mut self, line: &'a str, analyzer: &Analyzer, builder: &mut Builder) -> &[u32] {
         let Self { terms, of_line, of_run } = self;
         let range = of_line.entry(line).or_insert_with(|| {
