@@ -139,3 +139,11 @@ async fn racing_writers_on_two_instances_are_each_told_the_truth() {
         );
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_new_instance_reads_a_large_project_before_it_is_asked_to() {
+    let app = TestApp::start().await;
+    app.post(json!({"title": "登录"})).await;
+    app.execute("UPDATE projects SET cases = 5000").await;
+    app.replica().await.metric_reaches("cached_projects", 1).await;
+}
